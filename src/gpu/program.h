@@ -1,0 +1,49 @@
+// From a job to kernels, with no driver in sight: first a schedule, then its PTX.
+#pragma once
+#include "gpu/limits.h"
+#include "steps/job.h"
+#include "support/text.h"
+
+typedef enum {
+    ARGUMENT_INTEGER, // `integer`, as 64 bits
+    ARGUMENT_REAL,    // real[0], or real[1] when the call is inverse, in the job's precision
+    ARGUMENT_POINTER, // `integer` bytes past the pointer of `buffer`, or of `table`
+} ArgumentKind;
+
+typedef struct {
+    ArgumentKind kind;
+    int64_t integer;
+    double real[2];
+    Buffer buffer;
+    Table table;
+} Argument;
+
+enum { MAX_ARGUMENTS = 128 };
+
+// One launch, with one-dimensional grid, cluster and block.
+typedef struct {
+    const char *ptx; // its one entry is named "skipper"; equal text can share a module
+    int64_t blocks;
+    int threads;
+    int cluster_blocks;
+    int shared_bytes; // dynamic
+    // The start of BUFFER_SCRATCH that must be zeroed before the launch.
+    size_t counter_bytes;
+    // The kernel waits for its predecessor by itself, so it may be launched programmatically.
+    bool starts_early;
+    int argument_count;
+    Argument *arguments;
+} Kernel;
+
+typedef struct Schedule Schedule;
+
+bool gpu_handles(int64_t length, skfft_type precision);
+int64_t gpu_fast_length(const Limits *limits, int64_t n, skfft_type precision);
+
+// All of these run under arena_run. Choice 0 is the cost model's; higher ones are its runners-up,
+// for the benchmark to time. Past the last there is no schedule, and the result is NULL.
+const Schedule *schedule_job(Arena *arena, const Limits *limits, const Job *job, int choice);
+size_t schedule_scratch_bytes(const Schedule *schedule);
+void schedule_describe(const Schedule *schedule, Text *text);
+int schedule_kernel_count(const Schedule *schedule);
+Kernel generate_kernel(Arena *arena, const Schedule *schedule, int index);

@@ -1,0 +1,10 @@
+// Small DFTs as straight-line IR, for any radix, device and precision.
+#pragma once
+#include "ir/ir.h"
+
+enum { MAX_BUTTERFLY = 128 };
+
+// Transforms x[0..n) in place, with a negative exponent or a positive one. An input that is visibly
+// real (imaginary parts ZERO) or Hermitian (x[n-k] is conjugate(x[k])) costs about half as much.
+void butterfly_forward(Function *f, Complex *x, int n);
+void butterfly_backward(Function *f, Complex *x, int n);
