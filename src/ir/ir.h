@@ -24,6 +24,7 @@ typedef enum {
     OP_TERM,     // a * n + b, where b may be absent
     OP_PRODUCT,  // a * b
     OP_QUOTIENT, // a / n, with a >= 0
+    OP_WITHIN,   // a, wherever it is known to be in [0, n)
     OP_TRUTH,    // n
     OP_BELOW,    // a < n
     OP_AND,
@@ -105,15 +106,19 @@ static inline Node *ir_node(const Function *f, Value value) {
 }
 // Appends the node as it is, or returns an equal one.
 Value ir_emit(Function *f, Node node);
+// A value that the code is given: a parameter, or the thread's place.
+Value ir_given(Function *f, Op op, int64_t number, Range range);
 // Marks the effects and all that they use.
 void ir_mark_live(Function *f);
-// One line for each live node.
-void ir_dump(const Function *f, Text *text);
 
-// Reals (real.c). Only operand b of a sum, and b or c of a fused product, can be negated.
+// Reals (real.c). Constants are positive, and in arithmetic only operand b is ever negated.
+static inline bool is_zero(Value a) {
+    return a == ZERO || a == -ZERO;
+}
 Value ir_real(Function *f, long double constant);
 Value ir_add(Function *f, Value a, Value b);
 Value ir_mul(Function *f, Value a, Value b);
+Value ir_real_parameter(Function *f, int number);
 Value ir_sqrt(Function *f, Value a);
 
 typedef struct {
@@ -135,6 +140,8 @@ Value ir_term(Function *f, Value a, int64_t scale, Value b); // a * scale + b
 Value ir_product(Function *f, Value a, Value b);
 Value ir_quotient(Function *f, Value a, int64_t divisor);
 Value ir_remainder(Function *f, Value a, int64_t divisor);
+// A copy of a for use only where 0 <= a < bound, so that more folds there.
+Value ir_within(Function *f, Value a, int64_t bound);
 // Returns a without its constant, which goes to *offset. A constant leaves NONE.
 Value ir_split_offset(const Function *f, Value a, int64_t *offset);
 

@@ -5,9 +5,9 @@
 // Records the sentence that skfft_error returns on this thread, and returns the status.
 skfft_status fail(skfft_status status, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-#define TRY(call) \
-    do { \
-        skfft_status tried = (call); \
-        if (tried != SKFFT_OK) \
-            return tried; \
+#define TRY(call)                                                                                            \
+    do {                                                                                                     \
+        skfft_status tried = (call);                                                                         \
+        if (tried != SKFFT_OK)                                                                               \
+            return tried;                                                                                    \
     } while (0)

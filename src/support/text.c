@@ -4,23 +4,28 @@
 #include <stdio.h>
 #include <string.h>
 
-static size_t print_at_end(Text *text, const char *format, va_list arguments) {
-    char *end = text->chars ? text->chars + text->length : NULL;
-    return (size_t)vsnprintf(end, text->capacity - text->length, format, arguments);
+// Lengthens the text, and returns where the new characters go. A zero always follows them.
+static char *extend(Text *text, size_t count) {
+    if (text->length + count >= text->capacity) {
+        text->capacity = 2 * (text->length + count + 1);
+        char *chars = ARENA_NEW(text->arena, char, text->capacity);
+        text->chars = text->length ? memcpy(chars, text->chars, text->length) : chars;
+    }
+    text->length += count;
+    return text->chars + text->length - count;
+}
+
+void text_append(Text *text, const char *chars, size_t count) {
+    memcpy(extend(text, count), chars, count);
 }
 
 void text_add(Text *text, const char *format, ...) {
-    for (;;) {
-        va_list arguments;
-        va_start(arguments, format);
-        size_t length = text->length + print_at_end(text, format, arguments);
-        va_end(arguments);
-        if (length < text->capacity) {
-            text->length = length;
-            return;
-        }
-        text->capacity = 2 * (length + 1);
-        char *chars = ARENA_NEW(text->arena, char, text->capacity);
-        text->chars = text->chars ? memcpy(chars, text->chars, text->length) : chars;
-    }
+    va_list arguments;
+    va_start(arguments, format);
+    size_t count = (size_t)vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    char *end = extend(text, count);
+    va_start(arguments, format);
+    vsnprintf(end, count + 1, format, arguments);
+    va_end(arguments);
 }

@@ -9,3 +9,4 @@ typedef struct {
 } Text;
 
 void text_add(Text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void text_append(Text *text, const char *chars, size_t count);

@@ -1,0 +1,1 @@
+target_sources(skfft_core PRIVATE access.c butterfly.c)
