@@ -47,7 +47,7 @@ struct Engine {
     // Under arena_run of the text's arena.
     void (*describe)(const Device *device, const Task *task, Text *text, bool with_code);
 
-    // Safe during a caller's graph capture. Release does not wait for the device or disturb it.
+    // Safe during a caller's graph capture. Release does not disturb work in flight.
     skfft_status (*allocate)(const Device *device, void **memory, size_t bytes);
     skfft_status (*release)(const Device *device, void *memory);
     // Memory that lives between two points of a stream.
@@ -59,10 +59,12 @@ struct Engine {
     skfft_status (*stream_destroy)(const Device *device, void *stream);
     skfft_status (*synchronize)(const Device *device, void *stream);
 
-    // Work put on a stream between enter and leave runs after that of earlier turns.
+    // Work put on a stream between enter and leave runs after that of earlier turns. A graph runs
+    // outside any turn, so during a capture enter replaces *area with one of as many bytes.
     skfft_status (*turnstile_create)(const Device *device, Turnstile **turnstile);
     void (*turnstile_destroy)(const Device *device, Turnstile *turnstile);
-    skfft_status (*enter)(const Device *device, Turnstile *turnstile, void *stream);
+    skfft_status (*enter)(const Device *device, Turnstile *turnstile, void *stream, void **area,
+                          size_t bytes);
     skfft_status (*leave)(const Device *device, Turnstile *turnstile, void *stream);
 };
 
