@@ -107,7 +107,7 @@ typedef struct {
     skfft_type type;                 // f32 for the input; the output follows a floating-point input
     int64_t strides[SKFFT_MAX_RANK]; // all zero: packed, last axis fastest
     int64_t shape[SKFFT_MAX_RANK];   // what the buffer holds: the rest is zero padding, or cropped
-    unsigned centred;                // axes with index 0 in the middle: ifftshift in, fftshift out
+    unsigned centred;                // axes with index 0 at shape/2: ifftshift in, fftshift out
     skfft_multiplier multiplier;     // multiply by an array in the arithmetic's precision
     int64_t multiplier_strides[SKFFT_MAX_RANK]; // indexed as the buffer is; zero broadcasts
 } skfft_side;
@@ -122,8 +122,8 @@ typedef struct {
     skfft_placement placement;
     skfft_side in, out; // arithmetic is f64 if either side is, and f32 otherwise
     skfft_norm norm;
-    double scale; // a further factor on the output
-    skfft_result result;
+    double scale;        // a further factor on the output
+    skfft_result result; // taken last, after the scale and the output's multiplier
     skfft_basis basis[SKFFT_MAX_RANK];
     // Transform, multiply by a filter's spectrum (or its conjugate), transform back and divide by
     // n. The kind is C2C, or R2R with a half spectrum as R2C writes it.
@@ -133,6 +133,10 @@ typedef struct {
     int threads;           // on the CPU; default: as many as pay
     bool caller_work_area; // the plan allocates none: every call brings its own
 } skfft_problem;
+
+// Checks a problem and fills in every default but the device, so that it shows how both buffers are
+// laid out. SKFFT_EITHER_PLACE becomes the placement that in_place names; the others ignore it.
+SKFFT_API skfft_status skfft_resolve_sized(skfft_problem *problem, bool in_place, size_t problem_size);
 
 // The text form, such as "r2c 1080x1920 64 inplace". Formatting returns the length, as snprintf does.
 SKFFT_API skfft_status skfft_parse_sized(const char *text, skfft_problem *problem, size_t problem_size);
@@ -171,6 +175,9 @@ SKFFT_API skfft_status skfft_estimate_sized(size_t *work_size, const skfft_probl
 SKFFT_API size_t skfft_describe(char *text, size_t capacity, const skfft_plan *plan, bool with_code);
 
 // Structs travel with their size, so that they can grow without breaking compiled programs.
+static inline skfft_status skfft_resolve(skfft_problem *problem, bool in_place) {
+    return skfft_resolve_sized(problem, in_place, sizeof *problem);
+}
 static inline skfft_status skfft_parse(const char *text, skfft_problem *problem) {
     return skfft_parse_sized(text, problem, sizeof *problem);
 }
