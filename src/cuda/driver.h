@@ -28,7 +28,6 @@
     X(cuMemFree_v2, CUdeviceptr memory) \
     X(cuMemAllocAsync, CUdeviceptr *memory, size_t bytes, CUstream stream) \
     X(cuMemFreeAsync, CUdeviceptr memory, CUstream stream) \
-    X(cuMemGetAddressRange_v2, CUdeviceptr *base, size_t *bytes, CUdeviceptr memory) \
     X(cuPointerGetAttribute, void *value, CUpointer_attribute attribute, CUdeviceptr memory) \
     X(cuMemcpyAsync, CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) \
     X(cuMemsetD8Async, CUdeviceptr memory, unsigned char value, size_t bytes, CUstream stream) \
@@ -69,3 +68,7 @@ extern Driver driver;
 // Turns the result of a driver call into a status, and a failure into a sentence.
 skfft_status driver_status(CUresult result, const char *call);
 #define CUDA(name, ...) driver_status(driver.name(__VA_ARGS__), #name)
+
+static inline void *device_pointer(CUdeviceptr address) {
+    return (void *)(uintptr_t)address;
+}

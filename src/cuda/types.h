@@ -15,6 +15,8 @@ typedef struct CUgraphNode_st *CUgraphNode;
 typedef struct CUuserObject_st *CUuserObject;
 typedef void (*CUhostFn)(void *data);
 
+#define CU_STREAM_PER_THREAD ((CUstream)0x2)
+
 typedef enum {
     CUDA_SUCCESS = 0,
     CUDA_ERROR_INVALID_VALUE = 1,
