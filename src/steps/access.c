@@ -30,12 +30,14 @@ static Point moved(const Point *point, int axis, Value index) {
 }
 
 // Where the point is on the outer side of the step. Of a pair, this is the real part's place.
-static Point pass_index(Function *f, const Step *step, const Point *point) {
+static Point pass_index(Port *port, const Step *step, const Point *point) {
+    Function *f = port->f;
     Value i = point->index[step->axis];
     Point outer = *point;
     if (step->kind == STEP_LIMIT) {
         Value not_negative = ir_not(f, ir_below(f, i, 0));
-        outer.live = ir_and(f, point->live, ir_and(f, not_negative, ir_below(f, i, step->at)));
+        Value under = ir_below(f, ir_term(f, port->variable(port, step->at), -1, i), 0);
+        outer.live = ir_and(f, point->live, ir_and(f, not_negative, under));
     } else if (step->kind == STEP_FOLD) {
         Value first = map(f, step->first, i);
         Value second = map(f, step->second, i);
@@ -74,7 +76,7 @@ static Complex load_from(Port *port, const Side *side, int first_step, const Poi
     if (first_step == side->step_count)
         return port->load(port, &side->view, point);
     const Step *step = &side->steps[first_step];
-    Point outer = pass_index(port->f, step, point);
+    Point outer = pass_index(port, step, point);
     Complex value = load_from(port, side, first_step + 1, &outer);
     if (step->kind != STEP_PAIR)
         return pass_value(port, step, point, value);
@@ -91,7 +93,7 @@ static void store_from(Port *port, const Side *side, int first_step, const Point
     }
     Function *f = port->f;
     const Step *step = &side->steps[first_step];
-    Point outer = pass_index(f, step, point);
+    Point outer = pass_index(port, step, point);
     if (step->kind != STEP_PAIR) {
         store_from(port, side, first_step + 1, &outer, pass_value(port, step, point, value));
         return;

@@ -17,6 +17,8 @@ struct Port {
     void (*store)(Port *port, const View *view, const Point *point, Complex value);
     // A real that is `forward` or `inverse` according to the call.
     Value (*by_direction)(Port *port, double forward, double inverse);
+    // An integer that similar problems may give other values, so that they can share the code.
+    Value (*variable)(Port *port, int64_t value);
 };
 
 Complex side_load(Port *port, const Side *side, const Point *point);

@@ -35,8 +35,7 @@ static bool is_hermitian(const Complex *x, int n) {
     return true;
 }
 
-// Makes the symmetry visible, which leaves the code for the upper half unused.
-static void make_hermitian(Complex *x, int n) {
+void make_hermitian(Complex *x, int n) {
     for (int k = 0; 2 * k <= n; k++)
         x[(n - k) % n] = k == 0 || 2 * k == n ? (Complex){x[k].re, ZERO} : conjugate(x[k]);
 }

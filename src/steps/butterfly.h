@@ -8,3 +8,6 @@ enum { MAX_BUTTERFLY = 128 };
 // real (imaginary parts ZERO) or Hermitian (x[n-k] is conjugate(x[k])) costs about half as much.
 void butterfly_forward(Function *f, Complex *x, int n);
 void butterfly_backward(Function *f, Complex *x, int n);
+
+// Makes x Hermitian from its lower half, visibly so, which leaves any code for the upper half unused.
+void make_hermitian(Complex *x, int n);

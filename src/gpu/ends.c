@@ -1,0 +1,136 @@
+// From a place in a pass to global memory, by way of the mirror of a real transform.
+//
+// A real transform computes the half of its spectrum in which one digit is low, and stores the half
+// in which the real axis is low. A point of the one is a point of the other, or the conjugate of the
+// point at its negative index, so the two meet without a pass or a stage of their own.
+#include "gpu/generator.h"
+
+// The indices, of pieces or of axes, that are negated together.
+typedef struct {
+    int64_t length[MAX_PIECES]; // or 0 for one that is not negated
+    int real;                   // the one that is stored as a half
+    bool alone;                 // no other is negated
+    bool holds_digit;           // the halved digit is its lowest
+    Value own_image;            // the digit is its own negative, so the mirror image is computed too
+} Symmetry;
+
+typedef struct {
+    Place direct, mirrored;
+    Value on_edge; // the real index is its own negative
+} Images;
+
+static Value is_own_negative(Function *f, Value index, int64_t length) {
+    Value at_zero = ir_below(f, index, 1);
+    return length % 2 ? at_zero : ir_or(f, at_zero, ir_equals(f, index, length / 2));
+}
+
+static Symmetry symmetry_of(Function *f, const Site *site, Mirror mirror, const Place *place) {
+    const Pass *pass = site->pass;
+    const Split *split = &pass->split;
+    bool by_axes = mirror == MIRROR_AXES;
+    Symmetry s = {.real = by_axes ? pass->job->real_axis : split->halved, .alone = true};
+    for (int i = 0; i < split->piece_count; i++) {
+        const Piece *piece = &split->pieces[i];
+        if (by_axes ? piece->pass == NEVER : !transforms(pass, i))
+            continue;
+        int index = by_axes ? piece->axis : i;
+        s.length[index] = by_axes ? pass->job->length[index] : piece->length;
+        s.alone &= index == s.real;
+    }
+    const Digit *digit = &site->tile->digits[0];
+    s.holds_digit = by_axes || digit->piece == split->halved;
+    s.own_image = by_axes
+                      ? is_own_negative(f, place->index[split->halved], split->pieces[split->halved].length)
+                      : is_own_negative(f, place->halved_digit, digit->size);
+    return s;
+}
+
+static Images reflect(Function *f, const Symmetry *s, const Place *place) {
+    Value index = place->index[s->real];
+    Value low = ir_below(f, index, s->length[s->real] / 2 + 1);
+    Images images = {*place, *place, is_own_negative(f, index, s->length[s->real])};
+    // On the edge, an index and its negative are both in the stored half.
+    Value high = s->holds_digit ? ir_not(f, low) : ir_or(f, ir_not(f, low), images.on_edge);
+    images.direct.live = ir_and(f, place->live, low);
+    images.mirrored.live = ir_and(f, place->live, high);
+    for (int i = 0; i < MAX_PIECES; i++)
+        if (s->length[i]) {
+            Value at_zero = ir_below(f, place->index[i], 1);
+            Value negative = ir_affine(f, place->index[i], -1, s->length[i]);
+            images.mirrored.index[i] = ir_select(f, at_zero, ir_integer(f, 0), negative);
+        }
+    return images;
+}
+
+// Renumbers a place by axes.
+static Place join_pieces(Function *f, const Site *site, const End *end, const Place *place) {
+    const Split *split = &site->pass->split;
+    Place joined = {.live = place->live};
+    for (int axis = 0; axis < site->pass->job->rank; axis++)
+        joined.index[axis] = ir_integer(f, 0);
+    for (int i = 0; i < split->piece_count; i++) {
+        const Piece *piece = &split->pieces[i];
+        Value index = place->index[i];
+        if (site->ring_offset && end->domain == DOMAIN_MIDDLE)
+            index = ir_term(f, site->group_origin[i], -1, index);
+        joined.index[piece->axis] = ir_term(f, index, piece->weight[end->domain], joined.index[piece->axis]);
+    }
+    return joined;
+}
+
+static Point to_point(const Place *by_axes) {
+    Point point = {.live = by_axes->live};
+    for (int axis = 0; axis < MAX_AXES; axis++)
+        point.index[axis] = by_axes->index[axis];
+    return point;
+}
+
+// The one or two points in memory that stand for a place, and the symmetry that relates them.
+typedef struct {
+    Point direct, mirrored;
+    Symmetry symmetry;
+    Value on_edge;
+} Target;
+
+static Target aim(Generator *g, const Site *site, const End *end, Space space, const Place *place) {
+    Function *f = g->port.f;
+    g->view = &end->side->view;
+    g->space = space;
+    g->ring_offset = end->domain == DOMAIN_MIDDLE ? site->ring_offset : NONE;
+    Place joined = join_pieces(f, site, end, place);
+    if (end->mirror == MIRROR_NONE)
+        return (Target){.direct = to_point(&joined), .mirrored.live = NO, .symmetry.own_image = NO};
+    Symmetry symmetry = symmetry_of(f, site, end->mirror, place);
+    Images images = reflect(f, &symmetry, end->mirror == MIRROR_AXES ? &joined : place);
+    if (end->mirror == MIRROR_PIECES) {
+        images.direct = join_pieces(f, site, end, &images.direct);
+        images.mirrored = join_pieces(f, site, end, &images.mirrored);
+    }
+    return (Target){to_point(&images.direct), to_point(&images.mirrored), symmetry, images.on_edge};
+}
+
+// On the edge only the Hermitian part of the spectrum counts. Where the halved digit is on the real
+// axis, the last butterfly drops the rest; it is dropped here too if it may be anything at all.
+Complex load_at(Generator *g, const Site *site, const End *end, Space space, const Place *place) {
+    Function *f = g->port.f;
+    Target target = aim(g, site, end, space, place);
+    Complex value = side_load(&g->port, end->side, &target.direct);
+    if (end->mirror == MIRROR_NONE)
+        return value;
+    value = complex_add(f, value, conjugate(side_load(&g->port, end->side, &target.mirrored)));
+    if (target.symmetry.alone)
+        value.im = ir_select(f, target.on_edge, ZERO, value.im);
+    if (target.symmetry.holds_digit)
+        return value;
+    Value one = ir_real(f, 1);
+    return complex_scale(f, value, ir_select(f, target.on_edge, ir_real(f, 0.5), one));
+}
+
+void store_at(Generator *g, const Site *site, Space space, const Place *place, Complex value) {
+    Function *f = g->port.f;
+    const End *end = &site->pass->store;
+    Target target = aim(g, site, end, space, place);
+    target.mirrored.live = ir_and(f, target.mirrored.live, ir_not(f, target.symmetry.own_image));
+    side_store(&g->port, end->side, &target.direct, value);
+    side_store(&g->port, end->side, &target.mirrored, conjugate(value));
+}

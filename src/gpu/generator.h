@@ -1,0 +1,48 @@
+// The state of a kernel's generation, and what its parts offer each other.
+#pragma once
+#include "gpu/schedule.h"
+#include "steps/access.h"
+
+typedef struct {
+    Port port; // first, so that the port's functions find the rest
+    const Schedule *schedule;
+    Kernel *kernel;
+    int argument_capacity;
+    // Of the access that is being generated
+    const View *view;
+    Space space;
+    Value ring_offset; // bytes, where the view is a ring
+    bool prefetches;
+} Generator;
+
+// Addresses in shared memory, of this block or another, fit 32 bits.
+static const Range SHARED_RANGE = {0, 1 << 30};
+
+// Arguments and global memory (arguments.c)
+void start_generator(Generator *g, Function *f, const Schedule *schedule, Kernel *kernel);
+Value buffer_pointer(Generator *g, Buffer buffer, int64_t offset);
+
+// A point of a pass, by the index of each piece.
+typedef struct {
+    Value index[MAX_PIECES];
+    Value live;
+    Value halved_digit; // its value, in the first pass of a real job
+} Place;
+
+// A tile at work.
+typedef struct {
+    const Pass *pass;
+    const Tile *tile;
+    Value origin[MAX_PIECES];       // the first column of each untransformed piece
+    Value group_origin[MAX_PIECES]; // likewise, of its group
+    Value ring_offset;              // of the group's slot, or NONE
+} Site;
+
+// The ends of a pass (ends.c)
+Complex load_at(Generator *g, const Site *site, const End *end, Space space, const Place *place);
+void store_at(Generator *g, const Site *site, Space space, const Place *place, Complex value);
+
+// The stages of a tile (stages.c). Returns the bytes of shared memory used.
+int generate_tile(Generator *g, const Site *site, int shared_allowance);
+// Asks L2 for what the tile will load, if `wanted`.
+void prefetch_tile(Generator *g, const Site *site, Value wanted);

@@ -1,0 +1,196 @@
+// A whole kernel: which tile each block takes, and for passes that share it, who waits for whom.
+#include "gpu/generator.h"
+#include "gpu/ptx.h"
+#include "math/integer.h"
+
+// Few resident blocks cannot keep memory busy by themselves, so each asks L2 for a later block's
+// input, this part of L2 ahead.
+static const double PREFETCH_PART = 0.08;
+static const double PREFETCH_RESIDENT = 2;
+static const double PREFETCH_RELAY = 0;
+
+static int64_t nearest_stride(const Pass *pass, int piece) {
+    return min64(pass->load.stride[piece], pass->store.stride[piece]);
+}
+
+// Adds to each origin its digit of `number`, times its step. Tiles that are near in memory, by the
+// strides of `pass`, get near numbers, so that they run together and share sectors and pages.
+static void spread(Function *f, const Pass *pass, Value number, const int64_t *count, const int64_t *step,
+                   Value *origin) {
+    bool taken[MAX_PIECES] = {false};
+    for (int n = 0; n < pass->split.piece_count; n++) {
+        int next = -1;
+        for (int i = 0; i < pass->split.piece_count; i++)
+            if (!taken[i] && (next < 0 || nearest_stride(pass, i) < nearest_stride(pass, next)))
+                next = i;
+        taken[next] = true;
+        origin[next] = ir_term(f, ir_remainder(f, number, count[next]), step[next], origin[next]);
+        number = ir_quotient(f, number, count[next]);
+    }
+}
+
+// Tile number `index` of a group.
+static Site locate(Function *f, const Launch *launch, int p, Value group, Value index) {
+    const Relay *relay = &launch->relay;
+    const Pass *pass = &launch->passes[p];
+    Site site = {.pass = pass, .tile = &launch->tiles[p]};
+    int64_t groups[MAX_PIECES];
+    int64_t tiles[MAX_PIECES];
+    int64_t width[MAX_PIECES];
+    for (int i = 0; i < pass->split.piece_count; i++) {
+        width[i] = tile_width(site.tile, i);
+        groups[i] = ceil_div(pass->extent[i], relay->width[i]);
+        tiles[i] = transforms(pass, i) ? 1 : ceil_div(min64(relay->width[i], pass->extent[i]), width[i]);
+    }
+    spread(f, launch->passes, group, groups, relay->width, site.group_origin);
+    for (int i = 0; i < pass->split.piece_count; i++)
+        site.origin[i] = site.group_origin[i];
+    spread(f, pass, index, tiles, width, site.origin);
+    if (relay->slots)
+        site.ring_offset = ir_affine(f, ir_remainder(f, group, relay->slots), relay->slot_bytes, 0);
+    return site;
+}
+
+// The number of groups, or in a lone pass of tiles, that make up the distance of a prefetch.
+static int64_t groups_ahead(const Generator *g, const Launch *launch) {
+    double bytes = (double)block_points(launch->passes, launch->tiles) * launch->tiles->cluster *
+                   (double)launch->relay.tiles[0] * point_bytes(g->schedule->job);
+    return (int64_t)(PREFETCH_PART * (double)g->schedule->limits.l2_bytes / bytes) + 1;
+}
+
+static void prefetch_group(Generator *g, const Launch *launch, Value group, Value index) {
+    Function *f = g->port.f;
+    int64_t ahead = groups_ahead(g, launch);
+    int64_t left = launch->relay.groups - ahead;
+    if (left <= 0)
+        return;
+    Site site = locate(f, launch, 0, ir_affine(f, ir_within(f, group, left), 1, ahead), index);
+    prefetch_tile(g, &site, ir_below(f, ir_term(f, g->port.variable(&g->port, left), -1, group), 0));
+}
+
+static void generate_lone_pass(Generator *g, const Launch *launch) {
+    Function *f = g->port.f;
+    Kernel *kernel = g->kernel;
+    const Limits *limits = &g->schedule->limits;
+    kernel->blocks = launch->relay.groups * kernel->cluster_blocks;
+    Value block = ir_given(f, OP_BLOCK, 0, (Range){0, kernel->blocks - 1});
+    Value group = ir_quotient(f, block, kernel->cluster_blocks);
+    if (limits->target >= 90) {
+        kernel->starts_early = true;
+        ir_effect(f, OP_GRID_START, NONE, NONE);
+    }
+    if (kernel->cluster_blocks > 1 ? PREFETCH_RESIDENT > 0
+                                   : resident_blocks(&launch->demand, limits) <= PREFETCH_RESIDENT)
+        prefetch_group(g, launch, group, ir_integer(f, 0));
+    Site site = locate(f, launch, 0, group, ir_integer(f, 0));
+    kernel->shared_bytes = generate_tile(g, &site, shared_allowance(&launch->demand, limits));
+}
+
+// Passes that share a kernel
+
+static Value if_leader(Generator *g, Value also) {
+    Function *f = g->port.f;
+    Value thread = ir_given(f, OP_THREAD, 0, (Range){0, g->kernel->threads - 1});
+    return ir_if(f, ir_and(f, also, ir_below(f, thread, 1)));
+}
+
+// The counter of a pass's finished tiles in a group.
+static Value counter_of(Generator *g, const Launch *launch, Value group, int pass) {
+    Value first = buffer_pointer(g, BUFFER_SCRATCH, 0);
+    Value number = ir_affine(g->port.f, group, launch->pass_count, 1 + pass);
+    return ir_term(g->port.f, number, sizeof(uint32_t), first);
+}
+
+// Blocks may start in any order, so they number themselves.
+static Value draw_ticket(Generator *g) {
+    Function *f = g->port.f;
+    Access access = {.space = SPACE_SHARED};
+    Value shared = ir_given(f, OP_SHARED, 0, SHARED_RANGE);
+    Value leader = if_leader(g, YES);
+    Value counter = buffer_pointer(g, BUFFER_SCRATCH, 0);
+    Value drawn =
+        ir_emit(f, (Node){.op = OP_TICKET, .type = TYPE_INT, .operand = {counter}, .range = {0, INT32_MAX}});
+    ir_store(f, access, shared, YES, (Complex){drawn, NONE});
+    ir_end(f, leader);
+    ir_effect(f, OP_BARRIER, NONE, NONE);
+    return ir_within(f, ir_load(f, access, shared, YES).re, g->kernel->blocks);
+}
+
+static void await(Generator *g, const Launch *launch, Value condition, Value group, int pass) {
+    Function *f = g->port.f;
+    Value leader = if_leader(g, condition);
+    Value counter = counter_of(g, launch, group, pass);
+    ir_effect(f, OP_AWAIT, counter, ir_integer(f, launch->relay.tiles[pass]));
+    ir_end(f, leader);
+    ir_effect(f, OP_BARRIER, NONE, NONE);
+}
+
+static void generate_leg(Generator *g, const Launch *launch, int p, Value group, Value index) {
+    Function *f = g->port.f;
+    const Relay *relay = &launch->relay;
+    int last = launch->pass_count - 1;
+    if (p == 0 && PREFETCH_RELAY)
+        prefetch_group(g, launch, group, index);
+    if (p > 0)
+        await(g, launch, YES, group, p - 1);
+    else if (relay->slots)
+        await(g, launch, ir_not(f, ir_below(f, group, relay->slots)), ir_affine(f, group, 1, -relay->slots),
+              last);
+    Site site = locate(f, launch, p, group, index);
+    int bytes = generate_tile(g, &site, shared_allowance(&launch->demand, &g->schedule->limits));
+    g->kernel->shared_bytes = (int)max64(g->kernel->shared_bytes, bytes);
+    if (p < last || relay->slots) {
+        ir_effect(f, OP_BARRIER, NONE, NONE);
+        Value leader = if_leader(g, YES);
+        ir_effect(f, OP_SIGNAL, counter_of(g, launch, group, p), NONE);
+        ir_end(f, leader);
+    }
+}
+
+static Value is_within(Function *f, Value a, int64_t bound) {
+    Value not_negative = ir_not(f, ir_below(f, a, 0));
+    return ir_and(f, not_negative, ir_below(f, a, bound));
+}
+
+static void generate_relay(Generator *g, const Launch *launch) {
+    Function *f = g->port.f;
+    const Relay *relay = &launch->relay;
+    int64_t seats = 0;
+    for (int p = 0; p < launch->pass_count; p++)
+        seats += relay_share(relay, p);
+    int64_t slices = relay->groups * relay->slices;
+    g->kernel->blocks = seats * (slices + relay->lag * (launch->pass_count - 1));
+    g->kernel->counter_bytes = relay_counter_bytes(launch);
+    Value ticket = draw_ticket(g);
+    Value round = ir_quotient(f, ticket, seats);
+    Value seat = ir_remainder(f, ticket, seats);
+    for (int p = 0; p < launch->pass_count; p++) {
+        int64_t share = relay_share(relay, p);
+        Value slice = ir_affine(f, round, 1, -relay->lag * p);
+        Value is_seated = is_within(f, seat, share);
+        Value seated = ir_if(f, ir_and(f, is_seated, is_within(f, slice, slices)));
+        slice = ir_within(f, slice, slices);
+        Value own_seat = ir_within(f, seat, share);
+        Value index = ir_term(f, ir_remainder(f, slice, relay->slices), share, own_seat);
+        Value has_tile = ir_if(f, ir_below(f, index, relay->tiles[p]));
+        index = ir_within(f, index, relay->tiles[p]);
+        generate_leg(g, launch, p, ir_quotient(f, slice, relay->slices), index);
+        ir_end(f, has_tile);
+        ir_end(f, seated);
+        seat = ir_affine(f, seat, 1, -share);
+    }
+}
+
+Kernel generate_kernel(Arena *arena, const Schedule *schedule, int index) {
+    const Launch *launch = &schedule->launches[index];
+    Kernel kernel = {.threads = launch->tiles->threads, .cluster_blocks = launch->tiles->cluster};
+    Generator g;
+    start_generator(&g, ir_function(arena, schedule->job->precision), schedule, &kernel);
+    if (launch->pass_count == 1)
+        generate_lone_pass(&g, launch);
+    else
+        generate_relay(&g, launch);
+    kernel.ptx = print_ptx(g.port.f, &kernel, schedule->limits.target,
+                           resident_blocks(&launch->demand, &schedule->limits));
+    return kernel;
+}

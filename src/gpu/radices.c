@@ -1,0 +1,51 @@
+#include "gpu/radices.h"
+
+#include "math/integer.h"
+
+#include <stdbool.h>
+
+enum { RADER_COST = 29 }; // of any prime from 29 to 61 whose predecessor is smooth
+
+double butterfly_cost(int radix) {
+    double cost = 0;
+    for (int previous = 0; radix > 1;) {
+        int p = (int)smallest_factor(radix);
+        double prime = p == 2 ? 2 : p + 2 - 3.0 / p;
+        cost += prime > RADER_COST && largest_factor(p - 1) <= 7 ? RADER_COST : prime;
+        if (p == previous) // a repeated factor needs twiddles
+            cost += p == 2 ? 0.4 : 1.1;
+        previous = p;
+        radix /= p;
+    }
+    return cost;
+}
+
+// Exactly `count` falling radices, with the first as small as it can be.
+static bool factor_into(int64_t length, int count, int cap, int *radices) {
+    if (count == 0)
+        return length == 1;
+    for (int radix = 2; radix <= cap && radix <= length; radix++) {
+        int64_t reach = 1;
+        for (int i = 0; i < count && reach < length; i++)
+            reach *= radix;
+        radices[0] = radix;
+        if (reach >= length && (uint32_t)length % radix == 0 &&
+            factor_into(length / radix, count - 1, radix, radices + 1))
+            return true;
+    }
+    return false;
+}
+
+int choose_radices(int64_t length, int cap, int *radices, int room) {
+    int primes = 0;
+    for (int64_t p = largest_factor(length); p > cap; p = largest_factor(length)) {
+        if (primes == room)
+            return -1;
+        radices[primes++] = (int)p;
+        length /= p;
+    }
+    for (int count = 0; primes + count <= room; count++)
+        if (factor_into(length, count, cap, radices + primes))
+            return primes + count;
+    return -1;
+}

@@ -1,0 +1,10 @@
+// Factoring a piece into butterflies.
+#pragma once
+#include <stdint.h>
+
+// Floating-point instructions for each point of a complex butterfly, within about 5%.
+double butterfly_cost(int radix);
+
+// The fewest radices of at most `cap`, as even as can be, largest first. A larger prime factor is a
+// radix of its own. Returns how many, or -1 if that is more than `room`.
+int choose_radices(int64_t length, int cap, int *radices, int room);

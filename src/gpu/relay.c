@@ -1,0 +1,102 @@
+// How passes that share a kernel are grouped and spaced.
+#include "gpu/schedule.h"
+#include "math/integer.h"
+
+#include <math.h>
+
+// As parts of L2. The gap, from the last write of a group to its first read, covers the blocks in
+// flight. What is on its way stays in L2 up to the held part, and is all lost by the lost part.
+static const double GAP_PART = 0.12;
+static const double HELD_PART = 0.35;
+static const double LOST_PART = 0.8;
+// More slices would mix the passes no better, and waste tickets where they divide the tiles unevenly.
+enum { MOST_SLICES = 32, COUNTER_ALIGNMENT = 256 };
+
+static bool is_transformed(const Pass *passes, int count, int piece) {
+    for (int p = 0; p < count; p++)
+        if (transforms(&passes[p], piece))
+            return true;
+    return false;
+}
+
+static double group_bytes(const Pass *pass, const int64_t *width) {
+    double bytes = point_bytes(pass->job);
+    for (int i = 0; i < pass->split.piece_count; i++)
+        bytes *=
+            (double)width[i] / (i == pass->split.halved && width[i] == pass->split.pieces[i].length ? 2 : 1);
+    return bytes;
+}
+
+bool can_relay(const Limits *limits, const Pass *passes, int count) {
+    int64_t width[MAX_PIECES];
+    for (int i = 0; i < passes->split.piece_count; i++)
+        width[i] = is_transformed(passes, count, i) ? passes->split.pieces[i].length : 1;
+    return group_bytes(passes, width) < LOST_PART * (double)limits->l2_bytes;
+}
+
+int64_t relay_share(const Relay *relay, int pass) {
+    return ceil_div(relay->tiles[pass], relay->slices);
+}
+
+// Widths are powers of two or whole pieces, so the widest tile's is a multiple of the others'.
+static void form_groups(Launch *launch) {
+    Relay *relay = &launch->relay;
+    const Split *split = &launch->passes->split;
+    relay->groups = 1;
+    for (int i = 0; i < split->piece_count; i++) {
+        bool whole = is_transformed(launch->passes, launch->pass_count, i);
+        relay->width[i] = whole ? split->pieces[i].length : 1;
+        for (int p = 0; p < launch->pass_count; p++)
+            relay->width[i] = max64(relay->width[i], tile_width(&launch->tiles[p], i));
+        relay->groups *= ceil_div(launch->passes->extent[i], relay->width[i]);
+    }
+    for (int p = 0; p < launch->pass_count; p++) {
+        const Pass *pass = &launch->passes[p];
+        relay->tiles[p] = 1;
+        for (int i = 0; i < split->piece_count; i++)
+            if (!transforms(pass, i))
+                relay->tiles[p] *=
+                    ceil_div(min64(relay->width[i], pass->extent[i]), tile_width(&launch->tiles[p], i));
+    }
+}
+
+static int64_t choose_slices(const Relay *relay, int pass_count) {
+    const double most_waste = 1.05;
+    for (int64_t slices = MOST_SLICES;; slices--) {
+        int64_t tiles = 0;
+        int64_t tickets = 0;
+        for (int p = 0; p < pass_count; p++) {
+            tiles += relay->tiles[p];
+            tickets += round_up(relay->tiles[p], slices);
+        }
+        if ((double)tickets <= most_waste * (double)tiles)
+            return slices;
+    }
+}
+
+double plan_relay(const Limits *limits, Launch *launch, bool in_ring) {
+    Relay *relay = &launch->relay;
+    form_groups(launch);
+    if (launch->pass_count == 1)
+        return 0;
+    int handovers = launch->pass_count - 1;
+    double l2 = (double)limits->l2_bytes;
+    double bytes = group_bytes(launch->passes, relay->width);
+    relay->slices = choose_slices(relay, launch->pass_count);
+    int64_t gap = (int64_t)ceil(GAP_PART * l2 / handovers / bytes * (double)relay->slices);
+    relay->lag = min64(relay->slices + gap, relay->slices * relay->groups);
+    // A slot is free again once the last pass has left it, and a gap later nobody waits for that.
+    int64_t slots = 1 + ceil_div(relay->lag * handovers + gap, relay->slices);
+    relay->slots = in_ring && slots < relay->groups ? slots : 0;
+
+    double held =
+        bytes * fmin((double)relay->groups, (double)(relay->lag * handovers) / (double)relay->slices);
+    double lost = fmax(0, fmin(1, (held / l2 - HELD_PART) / (LOST_PART - HELD_PART)));
+    // A ring's old contents are written back to memory although nobody will read them.
+    return bytes * (double)relay->groups * (2 * handovers * lost + (relay->slots ? 0.5 * (1 - lost) : 0));
+}
+
+size_t relay_counter_bytes(const Launch *launch) {
+    int64_t counters = 1 + launch->relay.groups * launch->pass_count;
+    return launch->pass_count > 1 ? round_up(counters * (int64_t)sizeof(uint32_t), COUNTER_ALIGNMENT) : 0;
+}

@@ -1,0 +1,194 @@
+// The search for a job's schedule: how many passes, cut where, in which kernels.
+#include "gpu/schedule.h"
+
+#include "gpu/tiling.h"
+#include "math/integer.h"
+
+#include <math.h>
+
+enum {
+    MOST_VARIANTS = 12, // of each pass's tile, when runners-up are wanted
+    RELAY_VARIANTS = 2, // likewise, for each block size of a relay
+    EXTRA_PASSES = 2,   // beyond the fewest that can do the job
+    MOST_BLOCKS = INT32_MAX,
+};
+
+// Passes that share a kernel share its block size.
+static const int RELAY_THREADS[] = {128, 256, 512};
+enum { RELAY_SIZES = sizeof RELAY_THREADS / sizeof *RELAY_THREADS };
+
+// All that is needed to build a schedule again.
+typedef struct {
+    Split split;
+    bool in_scratch;
+    unsigned joined; // bit i: pass i + 1 shares the kernel of pass i
+    Tile tiles[MAX_PASSES];
+    double nanoseconds;
+} Candidate;
+
+typedef struct {
+    const Job *job;
+    const Limits *limits;
+    Candidate *ranking; // fastest first
+    int count, capacity;
+    Schedule draft;
+    Launch launches[MAX_PASSES];
+    Pass passes[MAX_PASSES];
+    Tiling tilings[MAX_PASSES][MOST_VARIANTS];
+} Search;
+
+// Lays out the passes and kernels of a candidate, in the schedule's `launches` and in `passes`.
+static void arrange(Schedule *schedule, Pass *passes, Candidate *c) {
+    const Job *job = schedule->job;
+    schedule->middle = (Side){.view = job->out.view};
+    schedule->scratch_bytes =
+        c->in_scratch ? scratch_middle(job, &c->split, job->length, &schedule->middle.view) : 0;
+    schedule->launch_count = 0;
+    for (int p = 0; p < count_passes(job, &c->split); p++) {
+        make_pass(&passes[p], job, &c->split, &schedule->middle, p);
+        passes[p].load.is_handover = c->joined << 1 >> p & 1;
+        passes[p].store.is_handover = c->joined >> p & 1;
+        if (!passes[p].load.is_handover && !passes[p].store.is_handover)
+            merge_pieces(&passes[p]);
+        if (!passes[p].load.is_handover)
+            schedule->launches[schedule->launch_count++] =
+                (Launch){.passes = &passes[p], .tiles = &c->tiles[p]};
+        schedule->launches[schedule->launch_count - 1].pass_count++;
+    }
+}
+
+// When one kernel does everything, the scratch need only hold the groups that are on their way.
+static void make_ring(Schedule *schedule, Launch *launch) {
+    const Split *split = &launch->passes->split;
+    int64_t batch[MAX_AXES] = {0};
+    for (int i = 0; i < split->piece_count; i++)
+        batch[split->pieces[i].axis] = launch->relay.width[i];
+    launch->relay.slot_bytes = scratch_middle(schedule->job, split, batch, &schedule->middle.view);
+    schedule->scratch_bytes = launch->relay.slots * launch->relay.slot_bytes;
+}
+
+// Finishes an arranged schedule whose tiles are chosen.
+static void settle(Schedule *schedule, const Candidate *c) {
+    const Limits *limits = &schedule->limits;
+    schedule->nanoseconds = 0;
+    schedule->counter_bytes = 0;
+    for (int k = 0; k < schedule->launch_count; k++) {
+        Launch *launch = &schedule->launches[k];
+        launch->demand =
+            (Demand){.dram_bytes = plan_relay(limits, launch, c->in_scratch && schedule->launch_count == 1)};
+        for (int p = 0; p < launch->pass_count; p++)
+            add_demand(&launch->demand, limits, &launch->passes[p], &launch->tiles[p]);
+        schedule->nanoseconds +=
+            launch->demand.blocks > MOST_BLOCKS / 2 ? INFINITY : kernel_nanoseconds(&launch->demand, limits);
+        schedule->counter_bytes =
+            max64((int64_t)schedule->counter_bytes, (int64_t)relay_counter_bytes(launch));
+    }
+}
+
+static double time_to_beat(const Search *s) {
+    return s->count < s->capacity ? INFINITY : s->ranking[s->count - 1].nanoseconds;
+}
+
+static void rank(Search *s, Candidate *c) {
+    settle(&s->draft, c);
+    c->nanoseconds = s->draft.nanoseconds;
+    if (c->nanoseconds >= time_to_beat(s))
+        return;
+    int at = s->count < s->capacity ? s->count++ : s->count - 1;
+    for (; at > 0 && s->ranking[at - 1].nanoseconds > c->nanoseconds; at--)
+        s->ranking[at] = s->ranking[at - 1];
+    s->ranking[at] = *c;
+}
+
+// Variant v gives each pass its vth best tile. Passes on their own are searched only the first time.
+static void try_tiles(Search *s, Candidate *c, int threads, int *counts) {
+    int pass_count = count_passes(s->job, &c->split);
+    int wanted = (int)min64(s->capacity, c->joined ? RELAY_VARIANTS : MOST_VARIANTS);
+    int variants = 0;
+    for (int p = 0; p < pass_count; p++) {
+        const Pass *pass = &s->passes[p];
+        bool relays = pass->load.is_handover || pass->store.is_handover;
+        if (relays || !counts[p])
+            counts[p] = find_tiles(s->limits, pass, relays ? threads : 0, s->tilings[p], wanted);
+        if (!counts[p])
+            return;
+        variants = (int)max64(variants, counts[p]);
+    }
+    for (int v = 0; v < variants; v++) {
+        for (int p = 0; p < pass_count; p++)
+            c->tiles[p] = s->tilings[p][min64(v, counts[p] - 1)].tile;
+        rank(s, c);
+    }
+}
+
+static void try_kernels(Search *s, Candidate *c) {
+    int pass_count = count_passes(s->job, &c->split);
+    if (least_nanoseconds(s->job, s->limits, pass_count, pass_count - __builtin_popcount(c->joined)) >=
+        time_to_beat(s))
+        return;
+    arrange(&s->draft, s->passes, c);
+    for (int k = 0; k < s->draft.launch_count; k++)
+        if (s->launches[k].pass_count > 1 &&
+            !can_relay(s->limits, s->launches[k].passes, s->launches[k].pass_count))
+            return;
+    int counts[MAX_PASSES] = {0};
+    for (int i = 0; i < (c->joined ? RELAY_SIZES : 1); i++)
+        try_tiles(s, c, RELAY_THREADS[i], counts);
+}
+
+// Tries all passes in one kernel, then pairs of them from either end, then each on its own.
+static void try_split(void *context, const Split *split) {
+    Search *s = context;
+    int pass_count = count_passes(s->job, split);
+    unsigned all = (1U << (pass_count - 1)) - 1;
+    const unsigned alternate = 0x55555555;
+    const unsigned patterns[] = {0, all, all & alternate, all & ~alternate};
+    Candidate c = {.split = *split, .in_scratch = pass_count > 1 && !output_holds_middle(s->job, split)};
+    for (int i = 0; i < (pass_count > 2 ? 4 : pass_count); i++) {
+        c.joined = patterns[i];
+        try_kernels(s, &c);
+    }
+}
+
+static void search(Search *s) {
+    const Limits *limits = s->limits;
+    int64_t longest = (int64_t)limits->shared_per_block * limits->cluster_blocks / point_bytes(s->job);
+    if (s->job->real_axis >= 0)
+        longest *= 2;
+    for (int passes = 1, most = MAX_SPLIT; passes <= most; passes++) {
+        each_split(s->job, passes, longest, try_split, s);
+        if (s->count)
+            most = (int)min64(most, passes + (passes < 3 ? EXTRA_PASSES : 1));
+    }
+}
+
+const Schedule *schedule_job(Arena *arena, const Limits *limits, const Job *job, int choice) {
+    Search s = {
+        .job = job, .limits = limits, .capacity = choice + 1, .draft = {.job = job, .limits = *limits}};
+    s.ranking = ARENA_NEW(arena, Candidate, s.capacity);
+    s.draft.launches = s.launches;
+    search(&s);
+    if (s.count <= choice)
+        return NULL;
+
+    Candidate *chosen = &s.ranking[choice];
+    int pass_count = count_passes(job, &chosen->split);
+    Schedule *schedule = ARENA_NEW(arena, Schedule, 1);
+    *schedule = (Schedule){.job = job, .limits = *limits, .launches = ARENA_NEW(arena, Launch, pass_count)};
+    arrange(schedule, ARENA_NEW(arena, Pass, pass_count), chosen);
+    settle(schedule, chosen);
+    if (schedule->launches->relay.slots)
+        make_ring(schedule, schedule->launches);
+    if (chosen->in_scratch)
+        schedule->middle.view.offset = (int64_t)schedule->counter_bytes;
+    schedule->scratch_bytes += schedule->counter_bytes;
+    return schedule;
+}
+
+size_t schedule_scratch_bytes(const Schedule *schedule) {
+    return schedule->scratch_bytes;
+}
+
+int schedule_kernel_count(const Schedule *schedule) {
+    return schedule->launch_count;
+}

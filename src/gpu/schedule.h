@@ -1,0 +1,46 @@
+// A job's passes, their tiles, and the kernels that they are grouped into.
+#pragma once
+#include "gpu/cost.h"
+#include "gpu/program.h"
+
+// Passes that share a kernel hand the data over through L2, one group at a time: a group is a part
+// of the data that those passes do not mix with the rest. Blocks draw tickets, in rounds that hold a
+// slice of a group for each pass, and each pass is `lag` rounds behind the one before. That is at
+// least a whole group, so a block waits only for lower tickets, which are already running.
+typedef struct {
+    int64_t width[MAX_PIECES]; // of a group
+    int64_t groups;
+    int64_t tiles[MAX_PASSES]; // in a group
+    int64_t slices;            // of a group
+    int64_t lag;
+    int64_t slots; // groups that the scratch holds, in a ring; 0 if they all have their own place
+    int64_t slot_bytes;
+} Relay;
+
+typedef struct {
+    int pass_count;
+    Pass *passes;
+    Tile *tiles;
+    Relay relay;
+    Demand demand;
+} Launch;
+
+struct Schedule {
+    const Job *job;
+    Limits limits;
+    Side middle;
+    int launch_count;
+    Launch *launches;
+    size_t counter_bytes, scratch_bytes;
+    double nanoseconds;
+};
+
+// Whether the passes can form groups that L2 holds, however they are tiled.
+bool can_relay(const Limits *limits, const Pass *passes, int count);
+// Fills in the relay of a launch whose tiles are chosen. Returns what the hand-over spills from L2
+// to memory, in bytes.
+double plan_relay(const Limits *limits, Launch *launch, bool in_ring);
+// One for the tickets, and one for each pass of each group.
+size_t relay_counter_bytes(const Launch *launch);
+// The tickets that a pass has in each round.
+int64_t relay_share(const Relay *relay, int pass);

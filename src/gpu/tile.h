@@ -1,0 +1,93 @@
+// A tile is the part of a pass that one block, or one cluster, does: whole transforms along the
+// pass's pieces, side by side in some columns.
+//
+// Its points are numbered by digits. Each stage gives every thread some butterflies along one digit,
+// which it reads from shared memory and writes back to the same slots; the first stage reads global
+// memory instead, and the last writes it.
+#pragma once
+#include "gpu/limits.h"
+#include "gpu/pass.h"
+
+enum {
+    WARP = 32,
+    SECTOR_BYTES = 32,
+    LINE_BYTES = 128,
+    MAX_RADICES = 12, // a pass that needs more is cut in two
+    MAX_COLUMN_DIGITS = 4,
+    MAX_DIGITS = MAX_RADICES + MAX_COLUMN_DIGITS,
+    MAX_STAGES = 2 * MAX_RADICES + 3,
+    NO_DIGIT = -1,
+    SHARED_HEADER_BYTES = 16, // two mailboxes, or a ticket
+};
+
+typedef struct {
+    int piece;
+    int size;
+    int early_weight, late_weight; // in the piece's index, before and after its transform
+} Digit;
+
+typedef struct {
+    // The radices, in the order of the forward transform, and then the columns. In the first pass of
+    // a real job, digit 0 has real inputs and only its outputs up to size/2 go on.
+    Digit digits[MAX_DIGITS];
+    int radix_count, digit_count;
+    // An extra stage at that end only copies, in the order that suits global memory.
+    bool staged_early, staged_late;
+    // The blocks of a cluster share out digit owner[0] for the first `cut` radices, exchange, and
+    // share out owner[1] for the rest.
+    int cluster, cut, owner[2];
+    int threads;
+} Tile;
+
+typedef struct {
+    int digit;              // that its butterflies run along, or NO_DIGIT in a copy
+    bool forward, backward; // a convolution's turn is both
+    bool is_real;           // a copy of the real signal
+    int share;              // which owner applies
+    const End *end;         // whose order the threads follow, if any
+    int extent[MAX_DIGITS]; // of each digit in one block
+    int items;              // butterflies in one block
+} Stage;
+
+// In the order in which they run.
+int list_stages(const Pass *pass, const Tile *tile, Stage *stages);
+
+static inline bool is_halved(const Pass *pass, int digit) {
+    return digit == 0 && pass->number == 0 && pass->split.halved >= 0;
+}
+static inline int stage_radix(const Tile *tile, const Stage *stage) {
+    return stage->digit == NO_DIGIT ? 1 : tile->digits[stage->digit].size;
+}
+static inline bool exchanges_after(const Stage *stages, int count, int stage) {
+    return stage + 1 < count && stages[stage + 1].share != stages[stage].share;
+}
+static inline int point_bytes(const Job *job) {
+    return 2 * type_bytes(job->precision);
+}
+
+// The values of a digit that are kept between stages, in all blocks together.
+int kept_size(const Pass *pass, const Tile *tile, int digit);
+// And in one block.
+int block_extent(const Pass *pass, const Tile *tile, int digit, int share);
+// The points that one block holds between stages.
+int block_points(const Pass *pass, const Tile *tile);
+// How many values of an untransformed piece one tile covers.
+int tile_width(const Tile *tile, int piece);
+int64_t digit_stride(const Tile *tile, int digit, const End *end);
+
+typedef struct {
+    int count;
+    int digits[MAX_DIGITS]; // fastest first
+} Order;
+
+// The digits other than `except`, as they lie in memory at that end.
+Order memory_order(const Tile *tile, const End *end, int except);
+
+// Contiguous bytes at an end, and whether each such run starts on a sector.
+typedef struct {
+    int64_t bytes;
+    bool aligned;
+} Stretch;
+
+// What a stage's neighbouring threads touch in one access, or with `whole`, what its block does in all.
+Stretch stretch_at(const Pass *pass, const Tile *tile, const Stage *stage, const End *end, bool whole);

@@ -1,0 +1,253 @@
+// Tries columns, radices, clusters, copies and block sizes in turn, and keeps what the cost model likes.
+#include "gpu/tiling.h"
+
+#include "gpu/cost.h"
+#include "gpu/radices.h"
+#include "math/integer.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    MOST_THREADS = 1024,
+    MOST_ROUNDS = 4,               // of the widest butterflies; more would only lengthen the code
+    MOST_POINTS_A_THREAD = 64,     // likewise
+    SMALLEST_TILE_BYTES = 8192,    // below this, blocks cannot start as fast as they finish
+    AMPLE_TILE_BYTES = 32768,      // from here, more columns are only for a longer stretch
+    AMPLE_STRETCH_BYTES = 256,     // longer ones are no faster
+    SHORT_ACCESS_BYTES = 64,       // below this, a copying stage may pay
+    LARGEST_BUTTERFLY_BYTES = 512, // half of a thread's registers
+    SMALLEST_CAP = 8,
+};
+
+typedef struct {
+    const Limits *limits;
+    const Pass *pass;
+    int threads;
+    bool small;
+    int64_t width[MAX_PIECES];
+    Tiling *found;
+    int count, capacity;
+} Search;
+
+static bool same_kind(const Pass *pass, const Tile *a, const Tile *b) {
+    return a->cluster == b->cluster && a->threads == b->threads && a->radix_count == b->radix_count &&
+           a->staged_early == b->staged_early && a->staged_late == b->staged_late &&
+           block_points(pass, a) == block_points(pass, b);
+}
+
+static void consider(Search *s, Tile *tile, int threads) {
+    tile->threads = threads;
+    Demand demand = {.hands_over = s->threads != 0};
+    add_demand(&demand, s->limits, s->pass, tile);
+    double nanoseconds = kernel_nanoseconds(&demand, s->limits);
+    int at = 0;
+    while (at < s->count && at < s->capacity - 1 && !same_kind(s->pass, tile, &s->found[at].tile))
+        at++;
+    if (nanoseconds >= (at < s->count ? s->found[at].nanoseconds : INFINITY))
+        return;
+    s->count += at == s->count;
+    for (; at > 0 && s->found[at - 1].nanoseconds > nanoseconds; at--)
+        s->found[at] = s->found[at - 1];
+    s->found[at] = (Tiling){*tile, nanoseconds};
+}
+
+static int round_to_warps(int64_t threads) {
+    return (int)round_up(threads, WARP);
+}
+
+// Block sizes that fill some stage's rounds.
+static void try_threads(Search *s, Tile *tile) {
+    int points = block_points(s->pass, tile);
+    if (s->threads) {
+        if (points <= s->threads * MOST_POINTS_A_THREAD)
+            consider(s, tile, s->threads);
+        return;
+    }
+    bool tried[MOST_THREADS / WARP + 1] = {false};
+    for (int d = 0; d == 0 || d < tile->radix_count; d++) {
+        int size = d < tile->radix_count ? kept_size(s->pass, tile, d) : 1;
+        size *= (int)ceil_div(SMALLEST_CAP / (s->small ? 2 : 1), size);
+        for (int rounds = 1; rounds <= MOST_ROUNDS && rounds * size <= MOST_POINTS_A_THREAD; rounds *= 2) {
+            int threads = (int)min64(round_to_warps(ceil_div(points, (int64_t)size * rounds)), MOST_THREADS);
+            if (!tried[threads / WARP])
+                consider(s, tile, threads);
+            tried[threads / WARP] = true;
+        }
+    }
+}
+
+// The bytes that neighbouring threads touch together at the early and late ends.
+static void access_bytes(const Pass *pass, const Tile *tile, int64_t *early, int64_t *late) {
+    Stage stages[MAX_STAGES];
+    int count = list_stages(pass, tile, stages);
+    int64_t load = stretch_at(pass, tile, &stages[0], &pass->load, false).bytes;
+    int64_t store = stretch_at(pass, tile, &stages[count - 1], &pass->store, false).bytes;
+    *early = pass->kind == JOB_FORWARD ? load : pass->kind == JOB_BACKWARD ? store : min64(load, store);
+    *late = pass->kind == JOB_FORWARD ? store : pass->kind == JOB_BACKWARD ? load : INT64_MAX;
+}
+
+static void try_copies(Search *s, Tile tile) {
+    int64_t early = 0;
+    int64_t late = 0;
+    access_bytes(s->pass, &tile, &early, &late);
+    for (int first = 0; first <= (early < SHORT_ACCESS_BYTES); first++)
+        for (int last = 0; last <= (late < SHORT_ACCESS_BYTES); last++) {
+            tile.staged_early = first;
+            tile.staged_late = last;
+            try_threads(s, &tile);
+        }
+}
+
+// Of digits [from, to), the one that the cluster can share out evenly, in the longest stretches.
+static int choose_owner(const Search *s, const Tile *tile, int from, int to, const End *end) {
+    const double most_waste = 1.2;
+    int best = NO_DIGIT;
+    double best_score = 0;
+    for (int d = from; d < to; d++) {
+        int size = kept_size(s->pass, tile, d);
+        int64_t each = ceil_div(size, tile->cluster);
+        double waste = (double)(each * tile->cluster) / size;
+        double stretch = (double)(each * digit_stride(tile, d, end) + 1);
+        double score = 1 / (waste + (double)SECTOR_BYTES / stretch);
+        if (each * (tile->cluster - 1) < size && waste <= most_waste && score > best_score) {
+            best = d;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+static void try_clusters(Search *s, Tile tile) {
+    const Pass *pass = s->pass;
+    int64_t bytes = (int64_t)block_points(pass, &tile) * point_bytes(pass->job);
+    if (bytes <= s->limits->shared_per_block)
+        try_copies(s, tile);
+    int64_t least =
+        s->small ? SMALLEST_TILE_BYTES / 4 : min64(AMPLE_TILE_BYTES * 3 / 4, s->limits->shared_per_block / 2);
+    int64_t most = s->threads ? 1 : min64(s->limits->cluster_blocks, bytes / least);
+    for (tile.cluster = (int)max64(2, ceil_div(bytes, s->limits->shared_per_block)); tile.cluster <= most;
+         tile.cluster++)
+        for (tile.cut = 1; tile.cut < tile.radix_count; tile.cut++) {
+            tile.owner[0] = choose_owner(s, &tile, tile.cut, tile.radix_count, early_side(pass));
+            tile.owner[1] = choose_owner(s, &tile, 0, tile.cut, late_side(pass));
+            if (tile.owner[0] != NO_DIGIT && tile.owner[1] != NO_DIGIT)
+                try_copies(s, tile);
+        }
+}
+
+// If the last radix runs along the fastest piece, an end of another piece may be a better last stage.
+static void try_orders(Search *s, Tile tile) {
+    try_clusters(s, tile);
+    int64_t early = 0;
+    int64_t late = 0;
+    access_bytes(s->pass, &tile, &early, &late);
+    int last = tile.radix_count - 1;
+    int other = last;
+    while (other > 0 && tile.digits[other].piece == tile.digits[last].piece)
+        other--;
+    if (late >= LINE_BYTES || other < 1)
+        return;
+    Digit deferred = tile.digits[other];
+    memmove(&tile.digits[other], &tile.digits[other + 1], (last - other) * sizeof deferred);
+    tile.digits[last] = deferred;
+    try_clusters(s, tile);
+}
+
+// A halved digit holds reals, so it may be twice the cap, and the larger it is the less is wasted.
+static bool add_radices(Tile *tile, int piece, int64_t length, int cap, int real_cap) {
+    int radices[MAX_RADICES];
+    int lead = (int)min64(real_cap, length);
+    while (lead > 1 && length % lead)
+        lead--;
+    int count = lead > 1;
+    radices[0] = lead;
+    int rest = choose_radices(count ? length / lead : length, cap, radices + count,
+                              MAX_RADICES - tile->radix_count - count);
+    int done = 1;
+    for (int i = 0; rest >= 0 && i < count + rest; done *= radices[i++])
+        tile->digits[tile->radix_count++] = (Digit){piece, radices[i], (int)length / done / radices[i], done};
+    return rest >= 0;
+}
+
+// Slow pieces go first, which leaves the fast ones to neighbouring threads.
+static bool make_radices(const Pass *pass, Tile *tile, int cap, int real_cap) {
+    *tile = (Tile){.cluster = 1};
+    for (int i = 0; i < pass->split.piece_count; i++)
+        if (transforms(pass, i) &&
+            !add_radices(tile, i, pass->extent[i], cap, tile->radix_count ? 0 : real_cap))
+            return false;
+    tile->digit_count = tile->radix_count;
+    return true;
+}
+
+static Tile with_columns(const Search *s, Tile tile) {
+    for (int i = 0; i < s->pass->split.piece_count; i++)
+        if (s->width[i] > 1)
+            tile.digits[tile.digit_count++] = (Digit){i, (int)s->width[i], 1, 1};
+    return tile;
+}
+
+// The untransformed piece that would lengthen the tile's stretch at this end, or come nearest to it.
+static int next_column(const Search *s, const End *end) {
+    const Pass *pass = s->pass;
+    int used = 0;
+    for (int i = 0; i < pass->split.piece_count; i++)
+        used += s->width[i] > 1;
+    int best = -1;
+    for (int i = 0; i < pass->split.piece_count; i++)
+        if (!transforms(pass, i) && s->width[i] < pass->extent[i] &&
+            (s->width[i] > 1 || used < MAX_COLUMN_DIGITS) && (best < 0 || end->stride[i] < end->stride[best]))
+            best = i;
+    return best;
+}
+
+static int64_t whole_stretch(const Pass *pass, const Tile *tile, const End *end) {
+    Stage stages[MAX_STAGES];
+    list_stages(pass, tile, stages);
+    return stretch_at(pass, tile, &stages[0], end, true).bytes;
+}
+
+// Doubles the columns, for the end that needs it more. Returns false once that is of no use.
+static bool widen(Search *s, const Tile *tile) {
+    const Pass *pass = s->pass;
+    int64_t load = whole_stretch(pass, tile, &pass->load);
+    int64_t store = whole_stretch(pass, tile, &pass->store);
+    int64_t bytes = (int64_t)block_points(pass, tile) * point_bytes(pass->job);
+    int piece = next_column(s, load < store ? &pass->load : &pass->store);
+    int64_t room = (int64_t)s->limits->shared_per_block * (s->threads ? 1 : s->limits->cluster_blocks);
+    if (piece < 0 || 2 * bytes > room ||
+        (bytes >= AMPLE_TILE_BYTES && min64(load, store) >= AMPLE_STRETCH_BYTES))
+        return false;
+    // A piece that is barely more than the new width is taken whole, rather than left a sliver.
+    int64_t width = 2 * s->width[piece];
+    s->width[piece] = pass->extent[piece] < width + width / 2 ? pass->extent[piece] : width;
+    return true;
+}
+
+static void try_columns(Search *s, const Tile *radices) {
+    for (int i = 0; i < MAX_PIECES; i++)
+        s->width[i] = 1;
+    for (bool more = true; more;) {
+        Tile tile = with_columns(s, *radices);
+        more = widen(s, &tile);
+        int64_t bytes = (int64_t)block_points(s->pass, &tile) * point_bytes(s->pass->job);
+        if (!more || s->small || bytes >= min64(SMALLEST_TILE_BYTES, s->limits->shared_per_block / 4))
+            try_orders(s, tile);
+    }
+}
+
+int find_tiles(const Limits *limits, const Pass *pass, int threads, Tiling *found, int capacity) {
+    Search s = {limits, pass, threads, is_small(pass, limits), .found = found, .capacity = capacity};
+    Tile previous[2] = {{.radix_count = -1}, {.radix_count = -1}};
+    for (int cap = LARGEST_BUTTERFLY_BYTES / point_bytes(pass->job); cap >= SMALLEST_CAP; cap /= 2)
+        for (int wide = 0; wide <= is_halved(pass, 0); wide++) {
+            Tile tile;
+            if (!make_radices(pass, &tile, cap, wide * 2 * cap) ||
+                !memcmp(&tile, &previous[0], sizeof tile) || !memcmp(&tile, &previous[1], sizeof tile))
+                continue;
+            previous[wide] = tile;
+            try_columns(&s, &tile);
+        }
+    return s.count;
+}
