@@ -13,6 +13,8 @@ static const char *const STORES[] = {
     [SPACE_HANDOVER] = "st.global.cg",
 };
 
+static const double TABLE_NC = 0;
+
 static const struct {
     const char *name;
     Bank bank;
@@ -56,6 +58,8 @@ void print_load(Printer *p, Value load) {
         if (condition != YES)
             line(p, "mov.$s $r, 0", bank == BANK_16 ? "b16" : bank == BANK_32 ? "b32" : "b64", raw[i]);
     }
+    if (access.space == SPACE_CONSTANT && !TABLE_NC)
+        access.space = SPACE_GLOBAL;
     const char *name = STORAGE[access.type].name;
     if (access.is_complex)
         line(p, "$?$s.v2.$s {$r, $r}, $a", condition, LOADS[access.space], name, raw[0], raw[1],

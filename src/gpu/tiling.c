@@ -18,6 +18,7 @@ enum {
     SHORT_ACCESS_BYTES = 64,       // below this, a copying stage may pay
     LARGEST_BUTTERFLY_BYTES = 512, // half of a thread's registers
     SMALLEST_CAP = 8,
+    MOST_FACTORINGS = 16, // four caps, with a few leaders each
 };
 
 typedef struct {
@@ -154,30 +155,31 @@ static void try_orders(Search *s, Tile tile) {
     try_clusters(s, tile);
 }
 
-// A halved digit holds reals, so it may be twice the cap, and the larger it is the less is wasted.
-static bool add_radices(Tile *tile, int piece, int64_t length, int cap, int real_cap) {
-    int radices[MAX_RADICES];
-    int lead = (int)min64(real_cap, length);
-    while (lead > 1 && length % lead)
-        lead--;
-    int count = lead > 1;
-    radices[0] = lead;
-    int rest = choose_radices(count ? length / lead : length, cap, radices + count,
-                              MAX_RADICES - tile->radix_count - count);
-    int done = 1;
-    for (int i = 0; rest >= 0 && i < count + rest; done *= radices[i++])
-        tile->digits[tile->radix_count++] = (Digit){piece, radices[i], (int)length / done / radices[i], done};
-    return rest >= 0;
+static void add_radix(Tile *tile, int piece, int radix, int64_t length, int *done) {
+    tile->digits[tile->radix_count++] = (Digit){piece, radix, (int)length / *done / radix, *done};
+    tile->digit_count = tile->radix_count;
+    *done *= radix;
 }
 
-// Slow pieces go first, which leaves the fast ones to neighbouring threads.
-static bool make_radices(const Pass *pass, Tile *tile, int cap, int real_cap) {
+// Slow pieces go first, which leaves the fast ones to neighbouring threads. A real pass may lead with
+// a radix of another piece, and up to twice the cap, since the larger it is the less halving wastes.
+static bool make_radices(const Pass *pass, Tile *tile, int cap, int leader) {
     *tile = (Tile){.cluster = 1};
-    for (int i = 0; i < pass->split.piece_count; i++)
-        if (transforms(pass, i) &&
-            !add_radices(tile, i, pass->extent[i], cap, tile->radix_count ? 0 : real_cap))
+    int done[MAX_PIECES];
+    for (int i = 0; i < MAX_PIECES; i++)
+        done[i] = 1;
+    for (int lead = 2 * cap; leader >= 0 && lead > 1 && !tile->radix_count; lead--)
+        if (pass->extent[leader] % lead == 0)
+            add_radix(tile, leader, lead, pass->extent[leader], &done[leader]);
+    for (int i = 0; i < pass->split.piece_count; i++) {
+        int radices[MAX_RADICES];
+        int64_t left = transforms(pass, i) ? pass->extent[i] / done[i] : 1;
+        int count = choose_radices(left, cap, radices, MAX_RADICES - tile->radix_count);
+        if (count < 0)
             return false;
-    tile->digit_count = tile->radix_count;
+        for (int r = 0; r < count; r++)
+            add_radix(tile, i, radices[r], pass->extent[i], &done[i]);
+    }
     return true;
 }
 
@@ -239,15 +241,18 @@ static void try_columns(Search *s, const Tile *radices) {
 
 int find_tiles(const Limits *limits, const Pass *pass, int threads, Tiling *found, int capacity) {
     Search s = {limits, pass, threads, is_small(pass, limits), .found = found, .capacity = capacity};
-    Tile previous[2] = {{.radix_count = -1}, {.radix_count = -1}};
+    Tile tried[MOST_FACTORINGS];
+    int count = 0;
+    int leaders = is_halved(pass, 0) ? pass->split.piece_count : 0;
     for (int cap = LARGEST_BUTTERFLY_BYTES / point_bytes(pass->job); cap >= SMALLEST_CAP; cap /= 2)
-        for (int wide = 0; wide <= is_halved(pass, 0); wide++) {
-            Tile tile;
-            if (!make_radices(pass, &tile, cap, wide * 2 * cap) ||
-                !memcmp(&tile, &previous[0], sizeof tile) || !memcmp(&tile, &previous[1], sizeof tile))
+        for (int leader = -1; leader < leaders && count < MOST_FACTORINGS; leader++) {
+            if ((leader >= 0 && !transforms(pass, leader)) || !make_radices(pass, &tried[count], cap, leader))
                 continue;
-            previous[wide] = tile;
-            try_columns(&s, &tile);
+            int same = 0;
+            while (memcmp(tried[same].digits, tried[count].digits, sizeof tried->digits) != 0)
+                same++;
+            if (same == count)
+                try_columns(&s, &tried[count++]);
         }
     return s.count;
 }
