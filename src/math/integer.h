@@ -14,6 +14,9 @@ static inline int64_t ceil_div(int64_t a, int64_t b) {
 static inline int64_t round_up(int64_t a, int64_t multiple) {
     return ceil_div(a, multiple) * multiple;
 }
+static inline int64_t floor_mod(int64_t a, int64_t modulus) {
+    return (a % modulus + modulus) % modulus;
+}
 
 int64_t gcd(int64_t a, int64_t b);
 int64_t smallest_factor(int64_t n); // prime, or 1 for n = 1

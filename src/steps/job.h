@@ -1,24 +1,13 @@
 // A job is what a device runs: one DFT over some axes, with pointwise steps on the way in and out.
 // Every problem lowers to a short list of jobs, the same way for both devices.
 #pragma once
+#include "problem/buffer.h"
 #include "steps/table.h"
 
 enum {
     MAX_AXES = SKFFT_MAX_RANK + 1, // lowering may treat real and imaginary parts as a batch
     MAX_STEPS = 40,                // a few for each axis
 };
-
-// The memory that a call supplies, or a table.
-typedef enum {
-    BUFFER_IN,
-    BUFFER_OUT,
-    BUFFER_IN_MULTIPLIER,
-    BUFFER_OUT_MULTIPLIER,
-    BUFFER_FILTER,
-    BUFFER_TEMPORARY, // the part of the work area that carries data from job to job
-    BUFFER_SCRATCH,   // the part that a device uses within one job
-    BUFFER_TABLE,
-} Buffer;
 
 // An array with the job's axes. Reading a real one gives a zero imaginary part; writing drops it.
 typedef struct {
@@ -86,9 +75,6 @@ typedef struct {
     Side in, out, filter;
 } Job;
 
-static inline int type_bytes(skfft_type type) {
-    return type == SKFFT_F64 ? 8 : type == SKFFT_F32 ? 4 : type == SKFFT_I8 ? 1 : 2;
-}
 static inline int element_bytes(const View *view) {
     return type_bytes(view->type) * (view->is_complex ? 2 : 1);
 }

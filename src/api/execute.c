@@ -1,0 +1,147 @@
+// Running a plan. Nothing here allocates, unless the input has to be copied out of the output's way.
+#include "api/api.h"
+#include "support/error.h"
+
+typedef struct {
+    const skfft_plan *plan;
+    const Variant *variant;
+    void *stream;
+    char *work_area;
+    bool reversed; // against the problem's direction
+    char *buffers[PROBLEM_BUFFERS];
+} Execution;
+
+static bool overlap(const void *a, Span span_a, const void *b, Span span_b) {
+    int64_t distance = (int64_t)((uintptr_t)b - (uintptr_t)a);
+    return distance < span_a.high - span_b.low && distance > span_a.low - span_b.high;
+}
+
+static bool overlaps_output(const Execution *execution, Buffer buffer) {
+    const Span *spans = execution->variant->spans;
+    return overlap(execution->buffers[buffer], spans[buffer], execution->buffers[BUFFER_OUT],
+                   spans[BUFFER_OUT]);
+}
+
+static skfft_status check_buffer(const Execution *execution, Buffer buffer) {
+    const char *pointer = execution->buffers[buffer];
+    unsigned alignment = execution->variant->alignment[buffer];
+    if (!alignment && pointer)
+        return fail(SKFFT_INVALID_ARGUMENT, "%s is given, but the plan has none; set it in the problem too",
+                    buffer_name(buffer));
+    if (!alignment)
+        return SKFFT_OK;
+    if (!pointer)
+        return refuse_null(buffer_name(buffer));
+    if ((uintptr_t)pointer & (alignment - 1))
+        return fail(SKFFT_INVALID_ARGUMENT, "%s is at %p; align it to a multiple of %u bytes",
+                    buffer_name(buffer), (const void *)pointer, alignment);
+    if (buffer > BUFFER_OUT && overlaps_output(execution, buffer))
+        return fail(SKFFT_INVALID_ARGUMENT, "%s lies within the output; give it memory of its own",
+                    buffer_name(buffer));
+    Span work = {0, (int64_t)execution->plan->work_bytes};
+    if (execution->work_area &&
+        overlap(pointer, execution->variant->spans[buffer], execution->work_area, work))
+        return fail(SKFFT_INVALID_ARGUMENT, "work_area overlaps %s; give it %zu bytes of its own",
+                    buffer_name(buffer), execution->plan->work_bytes);
+    return SKFFT_OK;
+}
+
+static skfft_status check_call(const Execution *execution, skfft_direction direction) {
+    const skfft_plan *plan = execution->plan;
+    if (direction < SKFFT_FORWARD || direction > SKFFT_INVERSE)
+        return fail(SKFFT_INVALID_ARGUMENT, "direction is %d; use SKFFT_FORWARD, SKFFT_INVERSE or 0",
+                    direction);
+    if (execution->reversed && !plan->reversible)
+        return fail(SKFFT_INVALID_ARGUMENT,
+                    "direction is not the problem's, and only a C2C Fourier transform "
+                    "with no filter runs both ways; make a second plan");
+    if (plan->work_bytes && !plan->work_area && !execution->work_area)
+        return fail(SKFFT_INVALID_ARGUMENT,
+                    "work_area is NULL, but the problem set caller_work_area; pass one of %zu bytes",
+                    plan->work_bytes);
+    for (int buffer = 0; buffer < PROBLEM_BUFFERS; buffer++)
+        TRY(check_buffer(execution, buffer));
+    return SKFFT_OK;
+}
+
+static skfft_status run_pipeline(const Execution *execution, const Pipeline *pipeline) {
+    const Device *device = &execution->plan->device;
+    Run run = {.stream = execution->stream};
+    for (int buffer = 0; buffer < PROBLEM_BUFFERS; buffer++)
+        run.buffers[buffer] = execution->buffers[buffer];
+    if (execution->work_area) {
+        char *aligned = execution->work_area + -(uintptr_t)execution->work_area % WORK_ALIGNMENT;
+        run.buffers[BUFFER_TEMPORARY] = aligned;
+        run.buffers[BUFFER_SCRATCH] = aligned + pipeline->lowered.temporary_bytes;
+    }
+    for (int i = 0; i < pipeline->lowered.count; i++) {
+        run.inverse = pipeline->lowered.stages[i].inverse != execution->reversed;
+        TRY(device->engine->run(device, pipeline->tasks[i], &run));
+    }
+    return SKFFT_OK;
+}
+
+static skfft_status run_slices(const Execution *execution, int depth) {
+    const Variant *variant = execution->variant;
+    if (depth == variant->loop_count)
+        return run_pipeline(execution, &variant->slice);
+    const Loop *loop = &variant->loops[depth];
+    bool has_remainder = depth == variant->loop_count - 1 && variant->remainder.lowered.count > 0;
+    Execution slice = *execution;
+    for (int64_t i = 0; i < loop->count + has_remainder; i++) {
+        for (int buffer = 0; buffer < PROBLEM_BUFFERS; buffer++)
+            if (slice.buffers[buffer])
+                slice.buffers[buffer] = execution->buffers[buffer] + i * loop->step[buffer];
+        TRY(i < loop->count ? run_slices(&slice, depth + 1) : run_pipeline(&slice, &variant->remainder));
+    }
+    return SKFFT_OK;
+}
+
+static skfft_status run_with_work_area(Execution *execution) {
+    const skfft_plan *plan = execution->plan;
+    const Device *device = &plan->device;
+    if (execution->work_area || !execution->variant->work_bytes)
+        return run_slices(execution, 0);
+    void *area = plan->work_area;
+    TRY(device->engine->enter(device, plan->turnstile, execution->stream, &area, plan->work_bytes));
+    execution->work_area = area;
+    skfft_status status = run_slices(execution, 0);
+    skfft_status left = device->engine->leave(device, plan->turnstile, execution->stream);
+    return status != SKFFT_OK ? status : left;
+}
+
+static skfft_status run_from_copy(Execution *execution) {
+    const Device *device = &execution->plan->device;
+    Span span = execution->variant->spans[BUFFER_IN];
+    size_t bytes = span.high - span.low;
+    void *copy = NULL;
+    TRY(device->engine->borrow(device, &copy, bytes, execution->stream));
+    skfft_status status = device->engine->copy(device, copy, execution->buffers[BUFFER_IN] + span.low, bytes,
+                                               execution->stream);
+    execution->buffers[BUFFER_IN] = (char *)copy - span.low;
+    if (status == SKFFT_OK)
+        status = run_with_work_area(execution);
+    skfft_status given_back = device->engine->give_back(device, copy, execution->stream);
+    return status != SKFFT_OK ? status : given_back;
+}
+
+skfft_status skfft_execute_sized(const skfft_plan *plan, const void *in, void *out, const skfft_call *call,
+                                 size_t call_size) {
+    if (!plan)
+        return refuse_null("plan");
+    skfft_call ours = {0};
+    if (call)
+        TRY(read_sized(&ours, sizeof ours, call, call_size, "call"));
+    Execution execution = {
+        .plan = plan,
+        .variant = in == out ? plan->together : plan->apart,
+        .stream = ours.stream,
+        .work_area = plan->work_bytes ? ours.work_area : NULL,
+        .reversed = ours.direction && (ours.direction == SKFFT_INVERSE) != plan->inverse,
+        .buffers = {(char *)in, out, (char *)ours.in_multiplier, (char *)ours.out_multiplier,
+                    (char *)ours.filter},
+    };
+    TRY(check_call(&execution, ours.direction));
+    bool input_is_safe = in == out ? execution.variant->in_place : !overlaps_output(&execution, BUFFER_IN);
+    return input_is_safe ? run_with_work_area(&execution) : run_from_copy(&execution);
+}

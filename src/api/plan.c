@@ -1,0 +1,135 @@
+// Making and destroying plans.
+#include "api/api.h"
+#include "math/integer.h"
+#include "support/error.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    skfft_plan *plan;
+    skfft_problem apart, together; // resolved for each kind of call
+    int task_capacity;
+} Planning;
+
+static void collect(Planning *planning, const Pipeline *pipeline) {
+    skfft_plan *plan = planning->plan;
+    for (int i = 0; i < pipeline->lowered.count; i++) {
+        plan->tasks =
+            arena_grow(&plan->arena, plan->tasks, plan->task_count, &planning->task_capacity, sizeof(Task *));
+        plan->tasks[plan->task_count++] = pipeline->tasks[i];
+    }
+}
+
+static skfft_status add_variant(Planning *planning, const skfft_problem *resolved, const Variant **result) {
+    skfft_plan *plan = planning->plan;
+    Variant *variant = ARENA_NEW(&plan->arena, Variant, 1);
+    TRY(variant_schedule(variant, &plan->arena, &plan->device, resolved));
+    collect(planning, &variant->slice);
+    collect(planning, &variant->remainder);
+    // With room to align it, so that a caller's area may start anywhere.
+    if (variant->work_bytes)
+        plan->work_bytes = max64((int64_t)plan->work_bytes, variant->work_bytes + WORK_ALIGNMENT);
+    *result = variant;
+    return SKFFT_OK;
+}
+
+static skfft_status add_variants(void *context) {
+    Planning *planning = context;
+    skfft_plan *plan = planning->plan;
+    TRY(add_variant(planning, &planning->apart, &plan->apart));
+    plan->together = plan->apart;
+    if (plan->problem.placement == SKFFT_EITHER_PLACE)
+        TRY(add_variant(planning, &planning->together, &plan->together));
+    return SKFFT_OK;
+}
+
+// Everything short of compiling and allocating on the device. The plan starts zeroed.
+static skfft_status schedule_plan(skfft_plan *plan, const skfft_problem *problem, size_t problem_size) {
+    TRY(read_problem(&plan->problem, problem, problem_size));
+    Planning planning = {.plan = plan, .apart = plan->problem, .together = plan->problem};
+    const skfft_problem *resolved = &planning.apart;
+    TRY(problem_resolve(&planning.apart, false));
+    if (plan->problem.placement == SKFFT_EITHER_PLACE)
+        TRY(problem_resolve(&planning.together, true));
+    plan->inverse = resolved->direction == SKFFT_INVERSE;
+    plan->reversible =
+        resolved->kind == SKFFT_C2C && !resolved->filter && fourier_axes(resolved) == resolved->axes;
+    TRY(device_open(&plan->device, resolved->device));
+    plan->device.threads = resolved->threads;
+    return arena_run(&plan->arena, add_variants, &planning);
+}
+
+static skfft_status host_dft(double *points, int64_t length) {
+    skfft_problem problem = {
+        .shape = {length}, .in.type = SKFFT_F64, .placement = SKFFT_IN_PLACE, .device = SKFFT_CPU};
+    skfft_plan *plan = NULL;
+    TRY(skfft_plan_create(&plan, &problem));
+    skfft_status status = skfft_execute(plan, points, points, NULL);
+    skfft_plan_destroy(plan);
+    return status;
+}
+
+// The work area comes first: a problem too large for the device fails there, before any long work.
+static skfft_status load_plan(skfft_plan *plan) {
+    const Device *device = &plan->device;
+    if (plan->work_bytes && !plan->problem.caller_work_area) {
+        void *area = NULL;
+        Turnstile *turnstile = NULL;
+        TRY(device->engine->allocate(device, &area, plan->work_bytes));
+        plan->work_area = area;
+        TRY(device->engine->turnstile_create(device, &turnstile));
+        plan->turnstile = turnstile;
+    }
+    return device->engine->load(device, plan->tasks, plan->task_count, host_dft);
+}
+
+static void release_plan(skfft_plan *plan) {
+    Device *device = &plan->device;
+    if (device->engine) {
+        for (int i = 0; i < plan->task_count; i++)
+            device->engine->unload(device, plan->tasks[i]);
+        if (plan->turnstile)
+            device->engine->turnstile_destroy(device, plan->turnstile);
+        if (plan->work_area)
+            device->engine->release(device, plan->work_area);
+        device->engine->close(device);
+    }
+    arena_release(&plan->arena);
+}
+
+skfft_status skfft_plan_create_sized(skfft_plan **plan, const skfft_problem *problem, size_t problem_size) {
+    if (!plan)
+        return refuse_null("plan");
+    *plan = NULL;
+    skfft_plan *made = calloc(1, sizeof *made);
+    if (!made)
+        return fail(SKFFT_OUT_OF_MEMORY, "out of host memory for a plan; free some and try again");
+    skfft_status status = schedule_plan(made, problem, problem_size);
+    if (status == SKFFT_OK)
+        status = load_plan(made);
+    if (status == SKFFT_OK)
+        *plan = made;
+    else
+        skfft_plan_destroy(made);
+    return status;
+}
+
+void skfft_plan_destroy(skfft_plan *plan) {
+    if (plan)
+        release_plan(plan);
+    free(plan);
+}
+
+size_t skfft_work_size(const skfft_plan *plan) {
+    return plan ? plan->work_bytes : 0;
+}
+
+skfft_status skfft_estimate_sized(size_t *work_size, const skfft_problem *problem, size_t problem_size) {
+    if (!work_size)
+        return refuse_null("work_size");
+    skfft_plan plan = {0};
+    skfft_status status = schedule_plan(&plan, problem, problem_size);
+    *work_size = status == SKFFT_OK ? plan.work_bytes : 0;
+    release_plan(&plan);
+    return status;
+}

@@ -1,0 +1,125 @@
+#include "api/variant.h"
+
+#include "math/integer.h"
+#include "support/error.h"
+
+enum {
+    // What a plan promises to stay within, unless two transforms need more, less room to align it.
+    WORK_LIMIT = (64 << 20) - WORK_ALIGNMENT,
+    // Slices of a multiple of this many members keep the alignment that the buffers have.
+    SLICE_GRAIN = 16,
+};
+
+typedef struct {
+    Arena *arena;
+    const Device *device;
+    bool in_place;
+} Scheduler;
+
+static skfft_status schedule(const Scheduler *scheduler, const Canonical *problem, Pipeline *pipeline) {
+    const Device *device = scheduler->device;
+    Lowered lowered = lower_problem(scheduler->arena, device, problem, scheduler->in_place);
+    Task **tasks = ARENA_NEW(scheduler->arena, Task *, lowered.count);
+    int64_t scratch_bytes = 0;
+    for (int i = 0; i < lowered.count; i++) {
+        TRY(device->engine->schedule(device, scheduler->arena, &lowered.stages[i].job, &tasks[i]));
+        scratch_bytes = max64(scratch_bytes, (int64_t)tasks[i]->scratch_bytes);
+    }
+    *pipeline = (Pipeline){lowered, tasks, lowered.temporary_bytes + scratch_bytes};
+    return SKFFT_OK;
+}
+
+// Or -1 for a single transform.
+static int outermost_batch_axis(const Canonical *problem) {
+    for (int i = 0; i < problem->rank; i++)
+        if (!problem->axes[i].transformed && problem->axes[i].length > 1)
+            return i;
+    return -1;
+}
+
+static skfft_status find_work_limit(const Scheduler *scheduler, Canonical problem, int64_t *limit) {
+    for (int axis = outermost_batch_axis(&problem); axis >= 0; axis = outermost_batch_axis(&problem))
+        problem = canonical_slice(&problem, axis, 1);
+    Pipeline single;
+    TRY(schedule(scheduler, &problem, &single));
+    *limit = max64(WORK_LIMIT, 2 * single.work_bytes);
+    return SKFFT_OK;
+}
+
+// Guesses that work grows in proportion to the members, and evens out the slices.
+static int64_t fewer_members(int64_t members, int64_t length, int64_t work_bytes, int64_t limit) {
+    int64_t most = (int64_t)((double)members * (double)limit / (double)work_bytes);
+    // Where it grows more slowly than that, an eighth fewer each time still ends the search soon.
+    most = max64(1, min64(most, members - ceil_div(members, 8)));
+    int64_t grain = most >= 2 * SLICE_GRAIN ? SLICE_GRAIN : 1;
+    return round_up(ceil_div(length, ceil_div(length, most / grain * grain)), grain);
+}
+
+static void add_loop(Variant *variant, const Canonical *problem, int axis, int64_t members) {
+    Loop *loop = &variant->loops[variant->loop_count++];
+    loop->count = problem->axes[axis].length / members;
+    for (int buffer = 0; buffer < PROBLEM_BUFFERS; buffer++) {
+        Array array = canonical_array(problem, buffer);
+        loop->step[buffer] = members * array.stride[axis] * array_element_bytes(&array);
+    }
+}
+
+// Slices the outermost batch axis. If even one index of it is too much, goes on to the next.
+static skfft_status cut(Variant *variant, const Scheduler *scheduler, const Canonical *problem,
+                        int64_t limit) {
+    int axis = outermost_batch_axis(problem);
+    if (axis < 0 || variant->work_bytes <= limit)
+        return SKFFT_OK;
+    int64_t length = problem->axes[axis].length;
+    int64_t members = length;
+    Canonical slice;
+    do {
+        members = fewer_members(members, length, variant->work_bytes, limit);
+        slice = canonical_slice(problem, axis, members);
+        TRY(schedule(scheduler, &slice, &variant->slice));
+        variant->remainder = (Pipeline){0};
+        if (length % members) {
+            Canonical remainder = canonical_slice(problem, axis, length % members);
+            TRY(schedule(scheduler, &remainder, &variant->remainder));
+        }
+        variant->work_bytes = max64(variant->slice.work_bytes, variant->remainder.work_bytes);
+    } while (variant->work_bytes > limit && members > 1);
+    add_loop(variant, problem, axis, members);
+    return cut(variant, scheduler, &slice, limit);
+}
+
+// Whether each member of the batch keeps to its own memory, so that slices can run in any order.
+static bool members_stay_apart(const Canonical *problem) {
+    if (outermost_batch_axis(problem) < 0)
+        return true;
+    Array in = canonical_array(problem, BUFFER_IN);
+    Array out = canonical_array(problem, BUFFER_OUT);
+    Layout in_layout = array_layout(&in, problem->rank);
+    Layout out_layout = array_layout(&out, problem->rank);
+    unsigned transformed = 0;
+    for (int i = 0; i < problem->rank; i++)
+        transformed |= (unsigned)problem->axes[i].transformed << i;
+    return layouts_coincide(&in_layout, &out_layout, transformed);
+}
+
+skfft_status variant_schedule(Variant *variant, Arena *arena, const Device *device,
+                              const skfft_problem *resolved) {
+    Canonical problem = canonical_form(resolved);
+    for (int buffer = 0; buffer < PROBLEM_BUFFERS; buffer++) {
+        Array array = canonical_array(&problem, buffer);
+        Layout layout = array_layout(&array, problem.rank);
+        variant->spans[buffer] = layout_span(&layout);
+        // C aligns a complex number as one of its parts, but a GPU loads it whole.
+        if (array.type)
+            variant->alignment[buffer] =
+                device->engine == &cpu_engine ? type_bytes(array.type) : array_element_bytes(&array);
+    }
+    variant->in_place = resolved->placement == SKFFT_IN_PLACE && members_stay_apart(&problem);
+    Scheduler scheduler = {arena, device, variant->in_place};
+    TRY(schedule(&scheduler, &problem, &variant->slice));
+    int64_t limit = WORK_LIMIT;
+    variant->work_bytes = variant->slice.work_bytes;
+    if (variant->work_bytes > limit)
+        TRY(find_work_limit(&scheduler, problem, &limit));
+    return cut(variant, &scheduler, &problem, limit);
+}

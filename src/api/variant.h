@@ -1,0 +1,31 @@
+// A problem in one placement, scheduled: its batch cut into slices that fit the work area.
+#pragma once
+#include "steps/lower.h"
+
+// The jobs for one slice. The work area holds their temporary, and then any one's scratch.
+typedef struct {
+    Lowered lowered;
+    Task **tasks;
+    int64_t work_bytes;
+} Pipeline;
+
+// A walk along one batch axis, a slice at a time.
+typedef struct {
+    int64_t count;
+    int64_t step[PROBLEM_BUFFERS]; // bytes
+} Loop;
+
+typedef struct {
+    bool in_place; // input and output may be the same memory
+    Span spans[PROBLEM_BUFFERS];
+    unsigned alignment[PROBLEM_BUFFERS]; // zero for a buffer that is not used
+    int loop_count;
+    Loop loops[SKFFT_MAX_RANK]; // outermost first
+    Pipeline slice;
+    Pipeline remainder; // after the innermost loop; it has no jobs if the slices come out even
+    int64_t work_bytes;
+} Variant;
+
+// Under arena_run.
+skfft_status variant_schedule(Variant *variant, Arena *arena, const Device *device,
+                              const skfft_problem *resolved);

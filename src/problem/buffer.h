@@ -1,0 +1,22 @@
+// The arrays that a transform touches.
+#pragma once
+#include "skfft.h"
+
+// The memory that a call supplies, or a table.
+typedef enum {
+    BUFFER_IN,
+    BUFFER_OUT,
+    BUFFER_IN_MULTIPLIER,
+    BUFFER_OUT_MULTIPLIER,
+    BUFFER_FILTER,
+    BUFFER_TEMPORARY, // the part of the work area that carries data from job to job
+    BUFFER_SCRATCH,   // the part that a device uses within one job
+    BUFFER_TABLE,
+} Buffer;
+
+// The buffers before the work area are the ones that a problem describes.
+enum { PROBLEM_BUFFERS = BUFFER_TEMPORARY };
+
+static inline int type_bytes(skfft_type type) {
+    return type == SKFFT_F64 ? 8 : type == SKFFT_F32 ? 4 : type == SKFFT_I8 ? 1 : 2;
+}

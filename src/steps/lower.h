@@ -1,0 +1,21 @@
+// From a problem to the jobs that compute it.
+#pragma once
+#include "problem/canonical.h"
+#include "steps/engine.h"
+
+// Pieces of the work area start at multiples of this, as a CUDA allocation does.
+enum { WORK_ALIGNMENT = 256 };
+
+typedef struct {
+    Job job;
+    bool inverse; // for Run.inverse, when the call keeps the problem's direction
+} Stage;
+
+typedef struct {
+    int count;
+    Stage *stages;
+    int64_t temporary_bytes; // a multiple of WORK_ALIGNMENT
+} Lowered;
+
+// Under arena_run. In place, the jobs are right whether or not input and output are the same memory.
+Lowered lower_problem(Arena *arena, const Device *device, const Canonical *problem, bool in_place);

@@ -1,0 +1,104 @@
+// Chooses where the data lies between the jobs of a plan.
+#include "math/integer.h"
+#include "steps/draft.h"
+#include "steps/lower.h"
+
+// The temporary has two halves, so that a job can always write where it does not read.
+typedef enum { PLACE_OUT, PLACE_FIRST_HALF, PLACE_SECOND_HALF } Place;
+
+static bool moves_index(const Step *step, int axis) {
+    return step->axis == axis && (step->kind == STEP_FOLD || step->kind == STEP_PAIR);
+}
+
+static const Step *next_move(const Side *side, int axis, int *position) {
+    while (*position < side->step_count)
+        if (moves_index(&side->steps[(*position)++], axis))
+            return &side->steps[*position - 1];
+    return NULL;
+}
+
+static bool same_affine(Affine a, Affine b) {
+    return a.scale == b.scale && a.offset == b.offset;
+}
+
+static bool sides_move_alike(const Job *job, int axis) {
+    for (int in = 0, out = 0;;) {
+        const Step *a = next_move(&job->in, axis, &in);
+        const Step *b = next_move(&job->out, axis, &out);
+        if (!a || !b)
+            return !a && !b;
+        if (a->kind != b->kind || a->at != b->at || !same_affine(a->first, b->first) ||
+            !same_affine(a->second, b->second))
+            return false;
+    }
+}
+
+// The condition of Job.in_place.
+static bool can_share_memory(const Job *job, const Array *before, const Array *after) {
+    for (int axis = 0; axis < job->rank; axis++)
+        if (axis != job->real_axis && !sides_move_alike(job, axis))
+            return false;
+    Layout in = array_layout(before, job->rank);
+    Layout out = array_layout(after, job->rank);
+    return layouts_coincide(&in, &out, job->real_axis < 0 ? 0 : 1U << job->real_axis);
+}
+
+static bool output_can_hold(const Canonical *problem, const Array *data) {
+    for (int i = 0; i < problem->rank; i++)
+        if (data->extent[i] > problem->axes[i].extent[BUFFER_OUT])
+            return false;
+    return problem->type[BUFFER_OUT] == problem->precision &&
+           problem->is_complex[BUFFER_OUT] == data->is_complex;
+}
+
+// Sets the type and strides that the data has in that place, and returns its size if packed.
+static int64_t lay_out(Array *data, Place place, const Canonical *problem) {
+    int64_t elements = 1;
+    data->type = problem->precision;
+    for (int i = problem->rank - 1; i >= 0; i--) {
+        data->stride[i] = place == PLACE_OUT ? problem->axes[i].stride[BUFFER_OUT] : elements;
+        elements *= data->extent[i];
+    }
+    return round_up(elements * array_element_bytes(data), WORK_ALIGNMENT);
+}
+
+// Settles the input of `draft`, whose output is already in `next`. `first` is the job before it, if
+// that one reads the plan's input and the plan is in place.
+static Place choose_place(Draft *draft, Place next, const Draft *first, const Canonical *problem) {
+    Array *data = &draft->before;
+    for (Place place = output_can_hold(problem, data) ? PLACE_OUT : PLACE_FIRST_HALF;; place++) {
+        lay_out(data, place, problem);
+        if (place == PLACE_OUT && first && !can_share_memory(&first->job, &first->before, data))
+            continue;
+        if (place != next || can_share_memory(&draft->job, data, &draft->after))
+            return place;
+    }
+}
+
+int64_t place_data(Draft *drafts, int count, const Canonical *problem, bool in_place) {
+    Draft *last = &drafts[count - 1];
+    drafts->before = canonical_array(problem, BUFFER_IN);
+    last->after = canonical_array(problem, BUFFER_OUT);
+    if (count == 1 && in_place && !can_share_memory(&last->job, &last->before, &last->after))
+        return -1;
+    drafts->job.in.view = array_view(&drafts->before, BUFFER_IN);
+    last->job.out.view = array_view(&last->after, BUFFER_OUT);
+
+    int64_t bytes[PLACE_SECOND_HALF + 1] = {0};
+    Place next = PLACE_OUT;
+    for (Draft *draft = last; draft > drafts; draft--) {
+        Place place = choose_place(draft, next, in_place && draft == drafts + 1 ? drafts : NULL, problem);
+        bytes[place] = max64(bytes[place], lay_out(&draft->before, place, problem));
+        draft->job.in_place = place == next;
+        draft->job.in.view = array_view(&draft->before, place == PLACE_OUT ? BUFFER_OUT : BUFFER_TEMPORARY);
+        draft->job.in.view.offset = place == PLACE_SECOND_HALF; // in units of the first half, for now
+        draft[-1].after = draft->before;
+        next = place;
+    }
+    drafts->job.in_place = in_place && next == PLACE_OUT;
+    for (Draft *draft = last; draft > drafts; draft--) {
+        draft->job.in.view.offset *= bytes[PLACE_FIRST_HALF];
+        draft[-1].job.out.view = draft->job.in.view;
+    }
+    return bytes[PLACE_FIRST_HALF] + bytes[PLACE_SECOND_HALF];
+}

@@ -1,0 +1,138 @@
+#include "steps/table.h"
+
+#include "math/integer.h"
+#include "math/root.h"
+#include "support/error.h"
+
+#include <stdlib.h>
+
+// The roots of one order. A table with many entries makes each as a coarse root times a fine one, in
+// long double, which is some twenty times quicker than a sine and cosine and rounds the same.
+typedef struct {
+    int64_t order;
+    int fine_bits;
+    Root *fine, *coarse; // NULL where they would cost more than they save
+} Roots;
+
+static skfft_status out_of_memory(const Table *table) {
+    return fail(SKFFT_OUT_OF_MEMORY, "out of host memory for a table of %zu bytes; free some and try again",
+                table_bytes(table));
+}
+
+static bool roots_prepare(Roots *roots, int64_t order, int64_t uses) {
+    *roots = (Roots){.order = order};
+    while (INT64_C(1) << 2 * roots->fine_bits < order)
+        roots->fine_bits++;
+    int64_t fine_count = INT64_C(1) << roots->fine_bits;
+    int64_t coarse_count = ceil_div(order, fine_count);
+    if (uses <= 2 * (fine_count + coarse_count))
+        return true;
+    roots->fine = malloc((fine_count + coarse_count) * sizeof(Root));
+    if (!roots->fine)
+        return false;
+    roots->coarse = roots->fine + fine_count;
+    for (int64_t k = 0; k < fine_count; k++)
+        roots->fine[k] = root_of_unity(k, order);
+    for (int64_t k = 0; k < coarse_count; k++)
+        roots->coarse[k] = root_of_unity(k * fine_count, order);
+    return true;
+}
+
+// For k from 0 to below the order.
+static inline Root root_at(const Roots *roots, int64_t k) {
+    int64_t order = roots->order;
+    bool on_an_axis = 4 * k == order || 2 * k == order || 4 * k == 3 * order; // these must be exact
+    if (!roots->fine || on_an_axis)
+        return root_of_unity(k, order);
+    Root a = roots->coarse[k >> roots->fine_bits];
+    Root b = roots->fine[k & ((INT64_C(1) << roots->fine_bits) - 1)];
+    return (Root){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+}
+
+static inline void put_entry(void *entries, skfft_type type, int64_t index, Root value) {
+    if (type == SKFFT_F64) {
+        ((double *)entries)[2 * index] = (double)value.re;
+        ((double *)entries)[2 * index + 1] = (double)value.im;
+    } else {
+        ((float *)entries)[2 * index] = (float)value.re;
+        ((float *)entries)[2 * index + 1] = (float)value.im;
+    }
+}
+
+static int64_t add_mod(int64_t a, int64_t b, int64_t modulus) {
+    return a + b < modulus ? a + b : a + b - modulus;
+}
+
+static void fill_roots(const Table *table, const Roots *roots, void *entries) {
+    int64_t order = table->order;
+    for (int64_t row = 0; row < table->rows.count; row++) {
+        int64_t multiple = table->rows.first + row * table->rows.step;
+        int64_t k = floor_mod(multiply_mod(multiple, table->columns.first, order), order);
+        int64_t step = floor_mod(multiply_mod(multiple, table->columns.step, order), order);
+        for (int64_t column = 0; column < table->columns.count; column++, k = add_mod(k, step, order))
+            put_entry(entries, table->type, row * table->columns.count + column, root_at(roots, k));
+    }
+}
+
+static void fill_chirp(const Roots *roots, void *entries, skfft_type type, int64_t count) {
+    int64_t square = 0;
+    int64_t gap = 1; // to the next square
+    for (int64_t j = 0; j < count; j++) {
+        put_entry(entries, type, j, root_at(roots, square));
+        square = add_mod(square, gap, roots->order);
+        gap = add_mod(gap, 2, roots->order);
+    }
+}
+
+// The conjugate chirp at 0 to outputs - 1, and at negative indices from the other end.
+static void wrap_chirp(const Roots *roots, double *points, int64_t length, int64_t outputs) {
+    fill_chirp(roots, points, SKFFT_F64, max64(outputs, length - outputs + 1));
+    for (int64_t j = 0; j < max64(outputs, length - outputs + 1); j++)
+        points[2 * j + 1] = -points[2 * j + 1];
+    // Where both ends of a mirror pair are negative indices, they swap.
+    for (int64_t low = 1, high = length - 1; low < high && high >= outputs; low++, high--) {
+        Root low_point = {points[2 * low], points[2 * low + 1]};
+        if (low >= outputs)
+            put_entry(points, SKFFT_F64, low, (Root){points[2 * high], points[2 * high + 1]});
+        put_entry(points, SKFFT_F64, high, low_point);
+    }
+}
+
+static skfft_status fill_chirp_spectrum(const Table *table, const Roots *roots, void *entries, HostDft *dft) {
+    int64_t length = table->columns.count;
+    double *points = table->type == SKFFT_F64 ? entries : malloc(2 * length * sizeof *points);
+    if (!points)
+        return out_of_memory(table);
+    wrap_chirp(roots, points, length, table->rows.count);
+    skfft_status status = dft(points, length);
+    long double scale = 1.0L / length;
+    for (int64_t k = 0; status == SKFFT_OK && k < length; k++)
+        put_entry(entries, table->type, k, (Root){points[2 * k] * scale, points[2 * k + 1] * scale});
+    if (points != entries)
+        free(points);
+    return status;
+}
+
+static int64_t entry_count(const Table *table) {
+    return (table->kind == TABLE_ROOTS ? table->rows.count : 1) * table->columns.count;
+}
+
+size_t table_bytes(const Table *table) {
+    return entry_count(table) * 2 * (table->type == SKFFT_F64 ? sizeof(double) : sizeof(float));
+}
+
+skfft_status table_fill(const Table *table, void *entries, HostDft *dft) {
+    Roots roots;
+    if (!roots_prepare(&roots, table->kind == TABLE_ROOTS ? table->order : 2 * table->order,
+                       entry_count(table)))
+        return out_of_memory(table);
+    skfft_status status = SKFFT_OK;
+    if (table->kind == TABLE_ROOTS)
+        fill_roots(table, &roots, entries);
+    else if (table->kind == TABLE_CHIRP)
+        fill_chirp(&roots, entries, table->type, table->columns.count);
+    else
+        status = fill_chirp_spectrum(table, &roots, entries, dft);
+    free(roots.fine);
+    return status;
+}
