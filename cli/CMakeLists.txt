@@ -1,0 +1,14 @@
+find_package(OpenMP REQUIRED COMPONENTS C)
+
+# The reference and the checks, which the tests use too. They see only the public API.
+add_library(skfft_check STATIC
+    check/common.c check/dft.c check/draw.c check/full.c check/layout.c check/number.c check/reference.c
+    bench/cuda.c bench/library.c bench/rig.c bench/trial.c)
+target_include_directories(skfft_check PUBLIC .)
+target_link_libraries(skfft_check PUBLIC skfft OpenMP::OpenMP_C m ${CMAKE_DL_LIBS})
+
+add_executable(skfft_cli EXCLUDE_FROM_ALL
+    ahead.c bench.c draw.c inspect.c main.c options.c report.c rows.c verify.c workers.c
+    bench/cufft.c bench/fftw.c bench/peer.c)
+target_link_libraries(skfft_cli PRIVATE skfft_check)
+set_target_properties(skfft_cli PROPERTIES OUTPUT_NAME skfft RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
