@@ -114,7 +114,7 @@ typedef struct {
 
 typedef struct {
     skfft_kind kind;
-    int rank;                      // default: the number of leading non-zero lengths
+    int rank;                      // default: up to the last non-zero length
     int64_t shape[SKFFT_MAX_RANK]; // of the whole signal, real or complex
     unsigned axes;                 // bit i transforms axis i; default: all. The others are batches
     unsigned real_axis;            // one bit of axes, halved in real transforms; default: the last
@@ -132,6 +132,7 @@ typedef struct {
     skfft_device device;
     int threads;           // on the CPU; default: as many as pay
     bool caller_work_area; // the plan allocates none: every call brings its own
+    bool real_input;       // C2C and C2R: the input holds reals, and its imaginary parts are zero
 } skfft_problem;
 
 // Checks a problem and fills in every default but the device, so that it shows how both buffers are

@@ -4,6 +4,7 @@
 #include "support/error.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     skfft_plan *plan;
@@ -33,12 +34,22 @@ static skfft_status add_variant(Planning *planning, const skfft_problem *resolve
     return SKFFT_OK;
 }
 
+// Calls in place need jobs of their own, unless they would copy their input and then do as the others.
+static bool needs_second_variant(const Planning *planning) {
+    const skfft_problem *apart = &planning->apart;
+    const skfft_problem *together = &planning->together;
+    return planning->plan->problem.placement == SKFFT_EITHER_PLACE &&
+           (layouts_agree(together) ||
+            memcmp(apart->in.strides, together->in.strides, sizeof apart->in.strides) != 0 ||
+            memcmp(apart->out.strides, together->out.strides, sizeof apart->out.strides) != 0);
+}
+
 static skfft_status add_variants(void *context) {
     Planning *planning = context;
     skfft_plan *plan = planning->plan;
     TRY(add_variant(planning, &planning->apart, &plan->apart));
     plan->together = plan->apart;
-    if (plan->problem.placement == SKFFT_EITHER_PLACE)
+    if (needs_second_variant(planning))
         TRY(add_variant(planning, &planning->together, &plan->together));
     return SKFFT_OK;
 }

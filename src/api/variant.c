@@ -88,18 +88,12 @@ static skfft_status cut(Variant *variant, const Scheduler *scheduler, const Cano
     return cut(variant, scheduler, &slice, limit);
 }
 
-// Whether each member of the batch keeps to its own memory, so that slices can run in any order.
-static bool members_stay_apart(const Canonical *problem) {
-    if (outermost_batch_axis(problem) < 0)
-        return true;
-    Array in = canonical_array(problem, BUFFER_IN);
-    Array out = canonical_array(problem, BUFFER_OUT);
-    Layout in_layout = array_layout(&in, problem->rank);
-    Layout out_layout = array_layout(&out, problem->rank);
-    unsigned transformed = 0;
-    for (int i = 0; i < problem->rank; i++)
-        transformed |= (unsigned)problem->axes[i].transformed << i;
-    return layouts_coincide(&in_layout, &out_layout, transformed);
+bool layouts_agree(const skfft_problem *resolved) {
+    Array in = problem_array(resolved, BUFFER_IN);
+    Array out = problem_array(resolved, BUFFER_OUT);
+    Layout in_layout = array_layout(&in, resolved->rank);
+    Layout out_layout = array_layout(&out, resolved->rank);
+    return layouts_coincide(&in_layout, &out_layout, resolved->real_axis);
 }
 
 skfft_status variant_schedule(Variant *variant, Arena *arena, const Device *device,
@@ -114,7 +108,7 @@ skfft_status variant_schedule(Variant *variant, Arena *arena, const Device *devi
             variant->alignment[buffer] =
                 device->engine == &cpu_engine ? type_bytes(array.type) : array_element_bytes(&array);
     }
-    variant->in_place = resolved->placement == SKFFT_IN_PLACE && members_stay_apart(&problem);
+    variant->in_place = resolved->placement == SKFFT_IN_PLACE && layouts_agree(resolved);
     Scheduler scheduler = {arena, device, variant->in_place};
     TRY(schedule(&scheduler, &problem, &variant->slice));
     int64_t limit = WORK_LIMIT;

@@ -26,6 +26,9 @@ typedef struct {
     int64_t work_bytes;
 } Variant;
 
+// Whether each row of the real axis, or else each element, would overwrite only its own input.
+bool layouts_agree(const skfft_problem *resolved);
+
 // Under arena_run.
 skfft_status variant_schedule(Variant *variant, Arena *arena, const Device *device,
                               const skfft_problem *resolved);

@@ -65,6 +65,7 @@ const Field FIELDS[] = {
     FIELD(basis, FORM_CHOICES, .choices = BASES),
     FIELD(direction, FORM_CHOICE, .choices = DIRECTIONS, .stands_alone = true),
     FIELD(placement, FORM_CHOICE, .choices = PLACEMENTS, .stands_alone = true),
+    FIELD(real_input, FORM_FLAG),
     FIELD(in.type, FORM_CHOICE, .choices = TYPES),
     FIELD(in.shape, FORM_NUMBERS),
     FIELD(in.strides, FORM_NUMBERS),

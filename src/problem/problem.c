@@ -76,7 +76,7 @@ Array problem_array(const skfft_problem *problem, Buffer buffer) {
     if (buffer == BUFFER_IN || buffer == BUFFER_OUT) {
         array.type = side->type;
         array.is_complex = problem->kind == SKFFT_C2C || problem->kind == (is_input ? SKFFT_C2R : SKFFT_R2C);
-        array.is_complex &= is_input || problem->result == SKFFT_VALUE;
+        array.is_complex &= is_input ? !problem->real_input : problem->result == SKFFT_VALUE;
         memcpy(array.stride, side->strides, sizeof array.stride);
     } else if (side->multiplier) {
         array.type = problem_precision(problem);

@@ -122,8 +122,7 @@ static void add_fourier(Draft *draft, const Canonical *problem, Group group, Leg
         add_step(draft, &job->in, (Step){.kind = STEP_DIRECTION});
         add_step(draft, &job->out, (Step){.kind = STEP_DIRECTION});
     }
-    if (group.touches_reals)
-        draft->after.is_complex = !to_signal;
+    draft->after.is_complex = !(group.touches_reals && to_signal);
 }
 
 static int64_t points_on(const Canonical *problem, const Axis *axis, Buffer buffer) {
@@ -139,7 +138,7 @@ static Draft *add_job(Lowering *lowering, Group group, Leg leg) {
                      .device = lowering->device,
                      .job = {.precision = problem->precision, .rank = problem->rank, .real_axis = -1},
                      .inverse = problem->inverse || leg.from == BUFFER_FILTER,
-                     .by_parts = !group.is_fourier && lowering->data.is_complex,
+                     .is_fourier = group.is_fourier,
                      .gain = 1,
                      .before = lowering->data,
                      .after = lowering->data};
@@ -201,7 +200,9 @@ static void add_filtering(Lowering *lowering, const Groups *groups) {
 static void add_output_steps(Lowering *lowering) {
     const Canonical *problem = lowering->problem;
     Draft *last = &lowering->drafts[lowering->count - 1];
-    if (last->by_parts && (problem->result || problem->is_complex[BUFFER_OUT_MULTIPLIER]))
+    bool needs_complex_values = problem->result || problem->is_complex[BUFFER_OUT_MULTIPLIER] ||
+                                problem->is_complex[BUFFER_OUT] != lowering->data.is_complex;
+    if (!last->is_fourier && needs_complex_values)
         last = add_job(lowering, COPY, WHOLE_WAY);
     Step scale = {.kind = STEP_SCALE, .factor = problem->scale, .inverse_factor = problem->inverse_scale};
     for (int i = 0; i < lowering->count; i++) {
@@ -258,7 +259,7 @@ Lowered lower_problem(Arena *arena, const Device *device, const Canonical *probl
     lowered.stages = ARENA_NEW(arena, Stage, lowered.count);
     for (int i = 0; i < lowered.count; i++) {
         lowered.stages[i] = (Stage){drafts[i].job, drafts[i].inverse};
-        if (drafts[i].by_parts)
+        if (!drafts[i].is_fourier && drafts[i].before.is_complex)
             split_parts(&lowered.stages[i].job);
     }
     return lowered;
