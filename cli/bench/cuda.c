@@ -5,7 +5,7 @@
 
 static struct {
     int (*init)(unsigned flags);
-    int (*error_name)(int result, const char **name);
+    int (*error_string)(int result, const char **name);
     int (*device_get)(int *device, int ordinal);
     int (*retain)(void **context, int device);
     int (*set_current)(void *context);
@@ -24,14 +24,14 @@ static struct {
 static bool driver_ok(int result) {
     const char *name = NULL;
     if (result)
-        cu.error_name(result, &name);
+        cu.error_string(result, &name);
     return !result || FAIL("the CUDA driver returned %d, %s", result, name ? name : "an unknown error");
 }
 
 bool cuda_open(int ordinal) {
     const Symbol symbols[] = {
         {"Init", &cu.init},
-        {"GetErrorName", &cu.error_name},
+        {"GetErrorString", &cu.error_string},
         {"DeviceGet", &cu.device_get},
         {"DevicePrimaryCtxRetain", &cu.retain},
         {"CtxSetCurrent", &cu.set_current},
