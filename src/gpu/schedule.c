@@ -162,16 +162,7 @@ static void search(Search *s) {
     }
 }
 
-const Schedule *schedule_job(Arena *arena, const Limits *limits, const Job *job, int choice) {
-    Search s = {
-        .job = job, .limits = limits, .capacity = choice + 1, .draft = {.job = job, .limits = *limits}};
-    s.ranking = ARENA_NEW(arena, Candidate, s.capacity);
-    s.draft.launches = s.launches;
-    search(&s);
-    if (s.count <= choice)
-        return NULL;
-
-    Candidate *chosen = &s.ranking[choice];
+static Schedule *build(Arena *arena, const Limits *limits, const Job *job, Candidate *chosen) {
     int pass_count = count_passes(job, &chosen->split);
     Schedule *schedule = ARENA_NEW(arena, Schedule, 1);
     *schedule = (Schedule){.job = job, .limits = *limits, .launches = ARENA_NEW(arena, Launch, pass_count)};
@@ -183,6 +174,14 @@ const Schedule *schedule_job(Arena *arena, const Limits *limits, const Job *job,
         schedule->middle.view.offset = (int64_t)schedule->counter_bytes;
     schedule->scratch_bytes += schedule->counter_bytes;
     return schedule;
+}
+
+const Schedule *schedule_job(Arena *arena, const Limits *limits, const Job *job, int choice) {
+    Search s = {.job = job, .limits = limits, .capacity = choice + 1, .draft = {.job = job, .limits = *limits}};
+    s.ranking = ARENA_NEW(arena, Candidate, s.capacity);
+    s.draft.launches = s.launches;
+    search(&s);
+    return s.count > choice ? build(arena, limits, job, &s.ranking[choice]) : NULL;
 }
 
 size_t schedule_scratch_bytes(const Schedule *schedule) {
