@@ -143,7 +143,9 @@ static bool measure(Bench *bench, int item) {
                    ? trial_check(trial, &skipper) && trial_time(trial, &alone, 1, repeats(bench))
                    : race(bench, &skipper));
     Result *result = &report->results[item];
-    char *schedule = skipper.plan ? plan_text(skipper.plan, false) : NULL;
+    char *description = skipper.plan ? plan_text(skipper.plan, false) : NULL;
+    // The first line only repeats the problem.
+    const char *schedule = description ? strchr(description, '\n') + 1 : NULL;
     if (ok) {
         *result = bench->common;
         result->state = MEASURED;
@@ -156,7 +158,7 @@ static bool measure(Bench *bench, int item) {
     } else if (schedule && report->options->candidates) {
         set_failure("%s\n%s", failure(), schedule);
     }
-    free(schedule);
+    free(description);
     skfft_plan_destroy(skipper.plan);
     return ok || bench->has_no_more_choices;
 }

@@ -8,9 +8,9 @@ int64_t smooth_below(int64_t n, int largest_prime) {
     return n;
 }
 
-static int64_t random_length(Random *random, int64_t limit) {
+static int64_t random_length(Random *random, int64_t low, int64_t limit) {
     static const int largest_primes[] = {2, 2, 3, 5, 7, 7, 13, 31};
-    int64_t n = one_in(random, 2) ? random_magnitude(random, 1, limit) : random_between(random, 1, limit);
+    int64_t n = random_magnitude(random, low, limit);
     return one_in(random, 3) ? n : smooth_below(n, RANDOM_CHOICE(random, largest_primes));
 }
 
@@ -44,11 +44,12 @@ static void draw_shape(Random *random, skfft_problem *p, int64_t max_points) {
         p->axes = all;
     int order[SKFFT_MAX_RANK];
     shuffle(random, order, p->rank);
-    int64_t points = random_magnitude(random, most(1, max_points / 64), max_points);
+    int64_t points = random_magnitude(random, most(1, max_points / 16), max_points);
     for (int i = 0; i < p->rank; i++) {
         // An axis may take twice its share of the logarithm, so that long and short axes meet.
         int64_t limit = (int64_t)pow((double)points, fmin(1, 2.0 / (p->rank - i)));
-        p->shape[order[i]] = random_length(random, most(limit, 1));
+        bool takes_the_rest = i == p->rank - 1 && !one_in(random, 8);
+        p->shape[order[i]] = random_length(random, takes_the_rest ? (limit + 1) / 2 : 1, limit);
         points /= p->shape[order[i]];
     }
 }
@@ -108,6 +109,7 @@ static void draw_side_steps(Random *random, const skfft_problem *p, skfft_side *
 
 static void draw_steps(Random *random, skfft_problem *p, const int64_t *spectrum) {
     bool complex_in = p->kind == SKFFT_C2C || p->kind == SKFFT_C2R;
+    p->real_input = complex_in && one_in(random, 8);
     bool complex_out = p->kind == SKFFT_C2C || p->kind == SKFFT_R2C;
     draw_side_steps(random, p, &p->in, complex_in, p->kind == SKFFT_C2R ? p->real_axis : 0);
     draw_side_steps(random, p, &p->out, complex_out, p->kind == SKFFT_R2C ? p->real_axis : 0);

@@ -39,7 +39,7 @@ bool layout_create(Layout *layout, const skfft_problem *problem, bool in_place) 
     bool has_half = p->kind != SKFFT_C2C && fourier_axes(p);
     layout->halved = has_half ? p->real_axis : 0;
 
-    int in_parts = p->kind == SKFFT_C2C || p->kind == SKFFT_C2R ? 2 : 1;
+    int in_parts = (p->kind == SKFFT_C2C || p->kind == SKFFT_C2R) && !p->real_input ? 2 : 1;
     int out_parts = (p->kind == SKFFT_C2C || p->kind == SKFFT_R2C) && p->result == SKFFT_VALUE ? 2 : 1;
     int filter_parts = p->filter == SKFFT_NO_FILTER ? 0 : p->kind == SKFFT_C2C || has_half ? 2 : 1;
     skfft_type precision = p->in.type == SKFFT_F64 || p->out.type == SKFFT_F64 ? SKFFT_F64 : SKFFT_F32;
@@ -66,7 +66,7 @@ bool has_fused_steps(const Layout *layout) {
             p->out.shape[axis] != (p->kind == SKFFT_R2C ? spectrum : p->shape)[axis])
             return true;
     return p->in.centred || p->out.centred || p->in.multiplier || p->out.multiplier || p->result ||
-           p->filter || is_integer(p->in.type);
+           p->filter || p->real_input || is_integer(p->in.type);
 }
 
 bool is_fourier(const Layout *layout) {
