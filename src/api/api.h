@@ -6,6 +6,7 @@ struct skfft_plan {
     Arena arena;
     Device device;
     skfft_problem problem; // as it was given
+    Callbacks callbacks;
     // For calls with two pointers and with one. They differ only with SKFFT_EITHER_PLACE.
     const Variant *apart, *together;
     bool inverse, reversible;
@@ -15,6 +16,12 @@ struct skfft_plan {
     void *work_area; // the plan's own, if it has one
     Turnstile *turnstile;
 };
+
+// For the classic API. The callbacks must outlive the plan.
+skfft_status plan_with_callbacks(skfft_plan **plan, const skfft_problem *problem, size_t problem_size,
+                                 Callbacks callbacks);
+skfft_status estimate_with_callbacks(size_t *work_size, const skfft_problem *problem, size_t problem_size,
+                                     Callbacks callbacks);
 
 skfft_status device_open(Device *device, skfft_device which);
 

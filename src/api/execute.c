@@ -9,6 +9,7 @@ typedef struct {
     char *work_area;
     bool reversed; // against the problem's direction
     char *buffers[PROBLEM_BUFFERS];
+    char *in, *out; // as the call gave them
 } Execution;
 
 static bool overlap(const void *a, Span span_a, const void *b, Span span_b) {
@@ -69,6 +70,8 @@ static skfft_status run_pipeline(const Execution *execution, const Pipeline *pip
     Run run = {.stream = execution->stream};
     for (int buffer = 0; buffer < PROBLEM_BUFFERS; buffer++)
         run.buffers[buffer] = execution->buffers[buffer];
+    run.buffers[BUFFER_IN_ORIGIN] = execution->in;
+    run.buffers[BUFFER_OUT_ORIGIN] = execution->out;
     if (execution->work_area) {
         char *aligned = execution->work_area + -(uintptr_t)execution->work_area % WORK_ALIGNMENT;
         run.buffers[BUFFER_TEMPORARY] = aligned;
@@ -112,6 +115,9 @@ static skfft_status run_with_work_area(Execution *execution) {
 
 static skfft_status run_from_copy(Execution *execution) {
     const Device *device = &execution->plan->device;
+    if (execution->plan->callbacks.of[BUFFER_IN])
+        return fail(SKFFT_UNSUPPORTED, "with a load callback, input and output may share memory only if "
+                                       "their layouts agree; run out of place");
     Span span = execution->variant->spans[BUFFER_IN];
     size_t bytes = span.high - span.low;
     void *copy = NULL;
@@ -138,6 +144,8 @@ skfft_status skfft_execute_sized(const skfft_plan *plan, const void *in, void *o
         .stream = ours.stream,
         .work_area = plan->work_bytes ? ours.work_area : NULL,
         .reversed = ours.direction && (ours.direction == SKFFT_INVERSE) != plan->inverse,
+        .in = (char *)in,
+        .out = out,
         .buffers = {(char *)in, out, (char *)ours.in_multiplier, (char *)ours.out_multiplier,
                     (char *)ours.filter},
     };

@@ -24,7 +24,7 @@ static void collect(Planning *planning, const Pipeline *pipeline) {
 static skfft_status add_variant(Planning *planning, const skfft_problem *resolved, const Variant **result) {
     skfft_plan *plan = planning->plan;
     Variant *variant = ARENA_NEW(&plan->arena, Variant, 1);
-    TRY(variant_schedule(variant, &plan->arena, &plan->device, resolved));
+    TRY(variant_schedule(variant, &plan->arena, &plan->device, resolved, plan->callbacks));
     collect(planning, &variant->slice);
     collect(planning, &variant->remainder);
     // With room to align it, so that a caller's area may start anywhere.
@@ -108,13 +108,15 @@ static void release_plan(skfft_plan *plan) {
     arena_release(&plan->arena);
 }
 
-skfft_status skfft_plan_create_sized(skfft_plan **plan, const skfft_problem *problem, size_t problem_size) {
+skfft_status plan_with_callbacks(skfft_plan **plan, const skfft_problem *problem, size_t problem_size,
+                                 Callbacks callbacks) {
     if (!plan)
         return refuse_null("plan");
     *plan = NULL;
     skfft_plan *made = calloc(1, sizeof *made);
     if (!made)
         return fail(SKFFT_OUT_OF_MEMORY, "out of host memory for a plan; free some and try again");
+    made->callbacks = callbacks;
     skfft_status status = schedule_plan(made, problem, problem_size);
     if (status == SKFFT_OK)
         status = load_plan(made);
@@ -123,6 +125,10 @@ skfft_status skfft_plan_create_sized(skfft_plan **plan, const skfft_problem *pro
     else
         skfft_plan_destroy(made);
     return status;
+}
+
+skfft_status skfft_plan_create_sized(skfft_plan **plan, const skfft_problem *problem, size_t problem_size) {
+    return plan_with_callbacks(plan, problem, problem_size, (Callbacks){0});
 }
 
 void skfft_plan_destroy(skfft_plan *plan) {
@@ -135,12 +141,17 @@ size_t skfft_work_size(const skfft_plan *plan) {
     return plan ? plan->work_bytes : 0;
 }
 
-skfft_status skfft_estimate_sized(size_t *work_size, const skfft_problem *problem, size_t problem_size) {
+skfft_status estimate_with_callbacks(size_t *work_size, const skfft_problem *problem, size_t problem_size,
+                                     Callbacks callbacks) {
     if (!work_size)
         return refuse_null("work_size");
-    skfft_plan plan = {0};
+    skfft_plan plan = {.callbacks = callbacks};
     skfft_status status = schedule_plan(&plan, problem, problem_size);
     *work_size = status == SKFFT_OK ? plan.work_bytes : 0;
     release_plan(&plan);
     return status;
+}
+
+skfft_status skfft_estimate_sized(size_t *work_size, const skfft_problem *problem, size_t problem_size) {
+    return estimate_with_callbacks(work_size, problem, problem_size, (Callbacks){0});
 }

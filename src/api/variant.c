@@ -97,8 +97,9 @@ bool layouts_agree(const skfft_problem *resolved) {
 }
 
 skfft_status variant_schedule(Variant *variant, Arena *arena, const Device *device,
-                              const skfft_problem *resolved) {
+                              const skfft_problem *resolved, Callbacks callbacks) {
     Canonical problem = canonical_form(resolved);
+    problem.callbacks = callbacks;
     for (int buffer = 0; buffer < PROBLEM_BUFFERS; buffer++) {
         Array array = canonical_array(&problem, buffer);
         Layout layout = array_layout(&array, problem.rank);
@@ -108,6 +109,11 @@ skfft_status variant_schedule(Variant *variant, Arena *arena, const Device *devi
             variant->alignment[buffer] =
                 device->engine == &cpu_engine ? type_bytes(array.type) : array_element_bytes(&array);
     }
+    for (int buffer = BUFFER_IN; buffer <= BUFFER_OUT; buffer++)
+        if (callbacks.of[buffer]) {
+            variant->spans[buffer] = (Span){0};
+            variant->alignment[buffer] = 1;
+        }
     variant->in_place = resolved->placement == SKFFT_IN_PLACE && layouts_agree(resolved);
     Scheduler scheduler = {arena, device, variant->in_place};
     TRY(schedule(&scheduler, &problem, &variant->slice));

@@ -31,4 +31,4 @@ bool layouts_agree(const skfft_problem *resolved);
 
 // Under arena_run.
 skfft_status variant_schedule(Variant *variant, Arena *arena, const Device *device,
-                              const skfft_problem *resolved);
+                              const skfft_problem *resolved, Callbacks callbacks);

@@ -80,16 +80,28 @@ static Value address_of(Generator *g, const View *view, const Point *point) {
     return address;
 }
 
-static Access access_of(const Generator *g, const View *view) {
+static Access access_of(Generator *g, const View *view) {
     Space other = view->buffer == BUFFER_TABLE ? SPACE_CONSTANT : SPACE_GLOBAL;
-    return (Access){view == g->view ? g->space : other, view->type, view->is_complex};
+    Access access = {
+        .space = view == g->view ? g->space : other, .type = view->type, .is_complex = view->is_complex};
+    if (view->callback) {
+        Argument origin = {ARGUMENT_POINTER,
+                           .buffer = view->buffer == BUFFER_IN ? BUFFER_IN_ORIGIN : BUFFER_OUT_ORIGIN};
+        // Its buffer keeps it from merging with an equal number, which would make the PTX depend on it.
+        Argument info = {ARGUMENT_INTEGER, .integer = (intptr_t)view->callback->info,
+                         .buffer = origin.buffer};
+        access.space = SPACE_CALLBACK;
+        access.origin_parameter = argument_number(g, origin);
+        access.info_parameter = argument_number(g, info);
+    }
+    return access;
 }
 
 static Complex load(Port *port, const View *view, const Point *point) {
     Generator *g = (Generator *)port;
     if (!g->prefetches)
         return ir_load(port->f, access_of(g, view), address_of(g, view, point), point->live);
-    if (view == g->view)
+    if (view == g->view && !view->callback)
         ir_effect(port->f, OP_PREFETCH, address_of(g, view, point), point->live);
     return (Complex){ZERO, ZERO};
 }

@@ -41,8 +41,9 @@ static bool has_step_up_to(const Side *side, StepKind last) {
 
 bool output_holds_middle(const Job *job, const Split *split) {
     const View *out = &job->out.view;
-    if (!out->is_complex || out->type != job->precision || has_step_up_to(&job->out, STEP_PAIR) ||
-        cuts_real_axis(split) || (job->kind != JOB_FORWARD && job->real_axis >= 0))
+    if (out->callback || !out->is_complex || out->type != job->precision ||
+        has_step_up_to(&job->out, STEP_PAIR) || cuts_real_axis(split) ||
+        (job->kind != JOB_FORWARD && job->real_axis >= 0))
         return false;
     // The pieces of an axis trade places between time and the middle, which no tile can do in place.
     if (job->in_place && has_step_up_to(&job->in, STEP_PAIR))

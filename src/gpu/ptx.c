@@ -109,7 +109,7 @@ static void print_effect(Printer *p, Value v, const Node *node) {
     const Value *x = node->operand;
     switch (node->op) {
     case OP_STORE:
-        print_store(p, node);
+        (node->access.space == SPACE_CALLBACK ? print_store_call : print_store)(p, node);
         break;
     case OP_PREFETCH:
         line(p, "$?prefetch.global.L2 $a", x[1], x[0]);
@@ -174,7 +174,7 @@ static void print_body(Printer *p) {
             (op == OP_OFFSET && !needed[v]))
             continue;
         if (op == OP_LOAD) {
-            print_load(p, v);
+            (node->access.space == SPACE_CALLBACK ? print_load_call : print_load)(p, v);
         } else if (node->type == TYPE_VOID) {
             print_effect(p, v, node);
         } else {

@@ -30,3 +30,6 @@ void line(Printer *p, const char *format, ...);
 // A load or a store, with its conversions (ptx_memory.c).
 void print_load(Printer *p, Value load);
 void print_store(Printer *p, const Node *store);
+// The same through a callback (ptx_call.c).
+void print_load_call(Printer *p, Value load);
+void print_store_call(Printer *p, const Node *store);

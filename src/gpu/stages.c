@@ -117,7 +117,7 @@ static Value slot_of(const Builder *b, const Item *item, int share, Value base, 
 }
 
 static Access shared_access(const Builder *b, bool is_real) {
-    return (Access){SPACE_SHARED, b->f->precision, !is_real};
+    return (Access){.space = SPACE_SHARED, .type = b->f->precision, .is_complex = !is_real};
 }
 
 static void send(const Builder *b, const Item *item, int share, Complex value) {

@@ -65,6 +65,7 @@ typedef enum {
     SPACE_GLOBAL,   // global, with neighbours that are touched soon after
     SPACE_HANDOVER, // global, passed between blocks through L2
     SPACE_CONSTANT, // global, never written
+    SPACE_CALLBACK, // global, reached only by a caller's function
 } Space;
 
 // How a load or store meets memory. The default type is a 32-bit integer.
@@ -72,6 +73,7 @@ typedef struct {
     Space space;
     skfft_type type;
     bool is_complex;
+    int origin_parameter, info_parameter; // what a callback is told
 } Access;
 
 typedef struct {

@@ -11,6 +11,9 @@ typedef enum {
     BUFFER_FILTER,
     BUFFER_TEMPORARY, // the part of the work area that carries data from job to job
     BUFFER_SCRATCH,   // the part that a device uses within one job
+    // Where the input and the output start, whichever slice of them a job has: callbacks count from there.
+    BUFFER_IN_ORIGIN,
+    BUFFER_OUT_ORIGIN,
     BUFFER_TABLE,
 } Buffer;
 

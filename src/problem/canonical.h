@@ -1,6 +1,7 @@
 // A problem with nothing left in it that does not affect the result: no unit axes, contiguous batch
 // axes merged, and axes in order of falling output stride. At least one axis remains.
 #pragma once
+#include "problem/callback.h"
 #include "problem/problem.h"
 
 typedef struct {
@@ -22,6 +23,7 @@ typedef struct {
     skfft_filter filter;
     skfft_type type[PROBLEM_BUFFERS]; // none for a buffer that is not used
     bool is_complex[PROBLEM_BUFFERS];
+    Callbacks callbacks;
     int rank;
     Axis axes[SKFFT_MAX_RANK];
 } Canonical;

@@ -2,6 +2,7 @@
 // Every problem lowers to a short list of jobs, the same way for both devices.
 #pragma once
 #include "problem/buffer.h"
+#include "problem/callback.h"
 #include "steps/table.h"
 
 enum {
@@ -17,6 +18,7 @@ typedef struct {
     skfft_type type;
     bool is_complex;
     int64_t stride[MAX_AXES]; // in elements
+    const Callback *callback; // does each access, so the array cannot hold anything between passes
 } View;
 
 // i -> scale * i + offset

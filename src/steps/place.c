@@ -47,7 +47,7 @@ static bool output_can_hold(const Canonical *problem, const Array *data) {
     for (int i = 0; i < problem->rank; i++)
         if (data->extent[i] > problem->axes[i].extent[BUFFER_OUT])
             return false;
-    return problem->type[BUFFER_OUT] == problem->precision &&
+    return !problem->callbacks.of[BUFFER_OUT] && problem->type[BUFFER_OUT] == problem->precision &&
            problem->is_complex[BUFFER_OUT] == data->is_complex;
 }
 
@@ -83,6 +83,8 @@ int64_t place_data(Draft *drafts, int count, const Canonical *problem, bool in_p
         return -1;
     drafts->job.in.view = array_view(&drafts->before, BUFFER_IN);
     last->job.out.view = array_view(&last->after, BUFFER_OUT);
+    drafts->job.in.view.callback = problem->callbacks.of[BUFFER_IN];
+    last->job.out.view.callback = problem->callbacks.of[BUFFER_OUT];
 
     int64_t bytes[PLACE_SECOND_HALF + 1] = {0};
     Place next = PLACE_OUT;
