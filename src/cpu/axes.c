@@ -1,0 +1,154 @@
+// Reduces a transform over several axes to passes over lines, in an order that keeps data in the cache:
+// all the inner axes of a slab are finished before the next slab is touched.
+#include "cpu/pass.h"
+
+// Slabs this small stay in the first cache from one axis to the next.
+enum { SLAB_BYTES = L1_BYTES / 2, SLAB_COLUMN_BYTES = 512 };
+
+static bool is_transformed(const Shape *shape, int axis) {
+    return shape->transformed >> axis & 1;
+}
+
+static int64_t spectrum_length(const Shape *shape, int axis) {
+    int64_t length = shape->axes[axis].length;
+    return shape->form != COMPLEX && axis == shape->rank - 1 ? length / 2 + 1 : length;
+}
+
+static int64_t bytes_of(const Planner *planner, const Shape *shape, unsigned axes) {
+    int64_t bytes = planner->point_bytes;
+    for (int axis = 0; axis < shape->rank; axis++)
+        bytes *= axes >> axis & 1 ? spectrum_length(shape, axis) : 1;
+    return bytes;
+}
+
+// A loop over the batch axes, merged where they are contiguous. It has at least one.
+static Loop batch_loop(const Planner *planner, const Shape *shape) {
+    Loop loop = {
+        .variable = -1, .multiple = 1, .threads = threads_for(bytes_of(planner, shape, ~0U), shape->threads)};
+    for (int i = 0; i < shape->rank; i++) {
+        Axis axis = shape->axes[i];
+        if (is_transformed(shape, i) || axis.length == 1)
+            continue;
+        Axis *outer = loop.rank ? &loop.axes[loop.rank - 1] : NULL;
+        if (outer && i != shape->variable && outer->in == axis.length * axis.in &&
+            outer->out == axis.length * axis.out) {
+            loop.multiple *= loop.variable == loop.rank - 1 ? axis.length : 1;
+            *outer = (Axis){outer->length * axis.length, axis.in, axis.out};
+            continue;
+        }
+        loop.variable = i == shape->variable ? loop.rank : loop.variable;
+        loop.axes[loop.rank++] = axis;
+    }
+    if (loop.rank == 0)
+        loop.axes[loop.rank++] = (Axis){1, planner->point_bytes, planner->point_bytes};
+    return loop;
+}
+
+// A loop keeps the threads if it has work for them all, or if its child could not use them either.
+static Pass *loop_or_child(const Planner *planner, Loop loop, Pass *serial, Pass *threaded) {
+    bool child_is_threaded = threaded && most_threads(threaded) > loop_threads(&loop, serial);
+    loop.threads = child_is_threaded ? 1 : loop_threads(&loop, serial);
+    return plan_loop(planner, loop, child_is_threaded ? threaded : serial);
+}
+
+static Pass *plan_one_axis(const Planner *planner, const Shape *shape) {
+    Loop loop = batch_loop(planner, shape);
+    Lines lines = {shape->form, shape->axes[__builtin_ctz(shape->transformed)], loop.axes[loop.rank - 1],
+                   shape->in_place, 1};
+    Pass *serial = plan_lines(planner, lines);
+    // Threads should not split a vector of lines, nor a cache line of columns.
+    bool is_long =
+        lines.points.length * planner->point_bytes >= L1_BYTES && is_transformed(shape, shape->rank - 1);
+    loop.grain = is_long ? 1 : MAX_LANES;
+    loop.most = lines.lines.length;
+    lines.threads = loop.threads;
+    return loop_or_child(planner, loop, serial,
+                         loop_threads(&loop, serial) < loop.threads ? plan_lines(planner, lines) : NULL);
+}
+
+// One slab: the transformed axes, and some of one batch axis.
+static Shape slab_of(const Shape *shape, Axis batch) {
+    Shape slab = *shape;
+    bool is_inner = !is_transformed(shape, shape->rank - 1);
+    slab.rank = !is_inner;
+    slab.transformed = 0;
+    for (int axis = 0; axis < shape->rank; axis++) {
+        if (is_transformed(shape, axis)) {
+            slab.transformed |= 1U << slab.rank;
+            slab.axes[slab.rank++] = shape->axes[axis];
+        }
+    }
+    slab.variable = is_inner ? slab.rank++ : 0;
+    slab.axes[slab.variable] = batch;
+    return slab;
+}
+
+typedef struct {
+    Pass pass;
+    bool is_backward;
+    size_t spectrum_bytes; // of the scratch copy that spares a backward transform's input
+} Sequence;
+
+static void run_sequence(const Pass *pass, const Call *call) {
+    const Sequence *self = (const Sequence *)pass;
+    char *between = !self->is_backward ? call->out : self->spectrum_bytes ? call->scratch : (char *)call->in;
+    char *scratch = call->scratch + self->spectrum_bytes;
+    run_pass(pass->children[0], &(Call){call->in, between, scratch, call->lines, call->gain, call->inverse});
+    run_pass(pass->children[1], &(Call){between, call->out, scratch, call->lines, 1, call->inverse});
+}
+
+// The outermost transformed axis comes after the others, unless the real one must be last.
+static Pass *plan_sequence(const Planner *planner, const Shape *shape) {
+    static const PassKind kind = {"axes", run_sequence, NULL};
+    Sequence *self = NEW_PASS(planner, Sequence, &kind, NULL, __builtin_popcount(shape->transformed));
+    Shape outer = *shape;
+    Shape inner = *shape;
+    outer.form = COMPLEX;
+    outer.transformed &= -shape->transformed;
+    inner.transformed ^= outer.transformed;
+    self->is_backward = shape->form == REAL_BACKWARD;
+    ptrdiff_t dense = planner->point_bytes;
+    for (int axis = shape->rank - 1; axis >= 0; axis--) {
+        Axis *spectral = &outer.axes[axis];
+        spectral->length = spectrum_length(shape, axis);
+        if (self->is_backward)
+            spectral->out = inner.axes[axis].in = shape->may_destroy ? spectral->in : dense;
+        else
+            spectral->in = spectral->out;
+        dense *= spectral->length;
+    }
+    outer.in_place = inner.may_destroy = true;
+    self->spectrum_bytes = self->is_backward && !shape->may_destroy ? whole_lines(dense) : 0;
+    Pass **children = self->pass.children;
+    children[self->is_backward] = plan_axes(planner, inner);
+    children[!self->is_backward] = plan_axes(planner, outer);
+    self->pass.scratch_bytes =
+        self->spectrum_bytes + max64(children[0]->scratch_bytes, children[1]->scratch_bytes);
+    return &self->pass;
+}
+
+int64_t slab_lines(const Planner *planner, int64_t bytes_each, int64_t count, bool are_interleaved) {
+    int64_t lines = max64(1, SLAB_BYTES / bytes_each);
+    if (are_interleaved) {
+        int64_t affordable = SHARED_SCRATCH_LIMIT / bytes_each;
+        int64_t cached = max64(MAX_LANES, L2_BYTES / 2 / bytes_each);
+        lines = max64(lines, min64(min64(affordable, cached), SLAB_COLUMN_BYTES / planner->point_bytes));
+    }
+    return min64(count, lines > MAX_LANES ? lines / MAX_LANES * MAX_LANES : lines);
+}
+
+Pass *plan_axes(const Planner *planner, Shape shape) {
+    if (__builtin_popcount(shape.transformed) == 1)
+        return plan_one_axis(planner, &shape);
+    Loop loop = batch_loop(planner, &shape);
+    Axis batch = loop.axes[loop.rank - 1];
+    bool is_inner = !is_transformed(&shape, shape.rank - 1);
+    batch.length = slab_lines(planner, bytes_of(planner, &shape, shape.transformed), batch.length, is_inner);
+    loop.grain = loop.most = batch.length;
+    Shape slab = slab_of(&shape, batch);
+    slab.threads = 1;
+    Pass *serial = plan_sequence(planner, &slab);
+    slab.threads = loop.threads;
+    return loop_or_child(planner, loop, serial,
+                         loop_threads(&loop, serial) < loop.threads ? plan_sequence(planner, &slab) : NULL);
+}

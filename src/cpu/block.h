@@ -1,0 +1,39 @@
+// Runs a job. Passes see only plain arrays, so a side with real work in its steps, another type or an
+// awkward layout is staged: moved through a dense block in the scratch, a slab of the batch at a time.
+#pragma once
+#include "cpu/pass.h"
+#include "cpu/side.h"
+
+enum { IN, OUT, FILTER, SIDES };
+
+typedef struct {
+    const Side *side;
+    char **tables; // see Route
+    bool is_staged;
+    bool is_real; // whether it holds a real job's signal
+    int run_axis; // along which it is staged
+    // If it is not staged, what its steps come to in a forward call and in an inverse one.
+    double gain[2];
+    bool conjugates[2];
+} End;
+
+typedef struct {
+    const Job *job;
+    const Kernels *kernels;
+    End ends[SIDES];
+    Pass *first, *second;        // transforms: none for a copy, and two for a convolution
+    int inner_axis;              // contiguous in the block
+    int slab_axis;               // the batch axis of which a block holds several, or -1
+    int64_t extent[MAX_AXES];    // of a block's signal
+    ptrdiff_t stride[MAX_AXES];  // in a block, in bytes, but for the inner axis
+    int64_t count;               // of blocks
+    int threads, threads_within; // share the blocks, or each block
+    size_t block_bytes, worker_bytes;
+} Blocks;
+
+void plan_blocks(Blocks *blocks, const Planner *planner, const Job *job, int threads);
+void run_blocks(const Blocks *blocks, const Run *run, char *scratch);
+
+static inline bool is_transformed_axis(const Job *job, int axis) {
+    return job->transformed >> axis & 1;
+}

@@ -1,0 +1,177 @@
+#include "cpu/block.h"
+
+#include <stdlib.h>
+
+enum {
+    FEWEST_COLUMNS = 4, // fewer interleaved transforms than this waste too many lanes
+    SHORTEST_RUN = 16,  // a shorter one costs more to set up than to move
+};
+
+static int64_t spectrum_extent(const Blocks *blocks, int axis) {
+    return axis == blocks->job->real_axis ? blocks->extent[axis] / 2 + 1 : blocks->extent[axis];
+}
+
+static int64_t transform_bytes(const Planner *planner, const Job *job) {
+    int64_t bytes = planner->point_bytes;
+    for (int axis = 0; axis < job->rank; axis++)
+        if (is_transformed_axis(job, axis))
+            bytes *= axis == job->real_axis ? job->length[axis] / 2 + 1 : job->length[axis];
+    return bytes;
+}
+
+static int choose_inner_axis(const Planner *planner, const Job *job) {
+    int last = (int)max64(0, job->rank - 1);
+    if (job->real_axis >= 0)
+        return job->real_axis;
+    bool suits_columns = job->length[last] >= FEWEST_COLUMNS &&
+                         transform_bytes(planner, job) * MAX_LANES <= SHARED_SCRATCH_LIMIT;
+    return suits_columns || !job->transformed ? last : 31 - __builtin_clz(job->transformed);
+}
+
+// Sums up the steps, and returns whether a pass can do them all on its way.
+static bool absorb_steps(End *end, bool may_conjugate) {
+    end->gain[0] = end->gain[1] = 1;
+    for (int i = 0; i < end->side->step_count; i++) {
+        const Step *step = &end->side->steps[i];
+        if (step->kind == STEP_SCALE) {
+            end->gain[0] *= step->factor;
+            end->gain[1] *= step->inverse_factor;
+        } else if (step->kind == STEP_CONJUGATE || step->kind == STEP_DIRECTION) {
+            end->conjugates[0] ^= !end->is_real && step->kind == STEP_CONJUGATE;
+            end->conjugates[1] ^= !end->is_real;
+        } else {
+            return false;
+        }
+    }
+    return may_conjugate || !(end->conjugates[0] || end->conjugates[1]);
+}
+
+static End plan_end(const Blocks *blocks, const Planner *planner, const Side *side, bool is_signal) {
+    const Job *job = blocks->job;
+    const View *view = &side->view;
+    End end = {side, ARENA_NEW(planner->arena, char *, side->step_count + 1),
+               .is_real = is_signal && job->real_axis >= 0};
+    bool is_plain = view->type == job->precision && view->is_complex != end.is_real &&
+                    (view->stride[blocks->inner_axis] == 1 || job->length[blocks->inner_axis] == 1);
+    end.is_staged =
+        !job->transformed || !is_plain || !absorb_steps(&end, job->kind == JOB_FORWARD && job->real_axis < 0);
+    return end;
+}
+
+// The long axis that is closest in memory, or else the longest.
+static int choose_run_axis(const Blocks *blocks, const View *view) {
+    int best = blocks->inner_axis;
+    for (int axis = 0; axis < blocks->job->rank; axis++) {
+        bool is_closer = view->stride[axis] && llabs(view->stride[axis]) < llabs(view->stride[best]);
+        if (blocks->extent[best] < SHORTEST_RUN ? blocks->extent[axis] > blocks->extent[best]
+                                                : blocks->extent[axis] >= SHORTEST_RUN && is_closer)
+            best = axis;
+    }
+    return best;
+}
+
+// Lists the axes that a block spans, outermost first: the batch, the transformed ones, the inner one.
+static int order_axes(const Blocks *blocks, int order[MAX_AXES]) {
+    int count = 0;
+    for (int transformed = 0; transformed < 2; transformed++)
+        for (int axis = 0; axis < blocks->job->rank; axis++)
+            if (is_transformed_axis(blocks->job, axis) == transformed && axis != blocks->inner_axis &&
+                (transformed || blocks->extent[axis] > 1))
+                order[count++] = axis;
+    order[count] = blocks->inner_axis;
+    return count + 1;
+}
+
+static void lay_out_block(Blocks *blocks, const Planner *planner) {
+    const Job *job = blocks->job;
+    for (int axis = 0; axis < job->rank; axis++) {
+        blocks->slab_axis = is_transformed_axis(job, axis) ? blocks->slab_axis : axis;
+        blocks->extent[axis] = is_transformed_axis(job, axis) ? job->length[axis] : 1;
+    }
+    int slab = blocks->slab_axis;
+    bool is_interleaved = slab >= 0 && slab == job->rank - 1;
+    if (slab >= 0)
+        blocks->extent[slab] =
+            slab_lines(planner, transform_bytes(planner, job), job->length[slab], is_interleaved);
+    int order[MAX_AXES];
+    ptrdiff_t bytes = planner->point_bytes;
+    for (int i = order_axes(blocks, order) - 1; i >= 0; i--) {
+        // Staging across lines that are a power of two apart would use one set of the cache.
+        bool is_crossed = order[i] == slab && is_interleaved && slab != blocks->inner_axis;
+        blocks->stride[order[i]] = is_crossed ? (ptrdiff_t)whole_lines(bytes) | CACHE_LINE : bytes;
+        bytes = blocks->stride[order[i]] * spectrum_extent(blocks, order[i]);
+    }
+    blocks->block_bytes = whole_lines(bytes);
+    for (int axis = 0; axis < job->rank; axis++)
+        blocks->count *= ceil_div(job->length[axis], blocks->extent[axis]);
+    for (int i = 0; i < SIDES; i++)
+        blocks->ends[i].run_axis = choose_run_axis(blocks, &blocks->ends[i].side->view);
+}
+
+static ptrdiff_t step_of(const Blocks *blocks, const End *end, int axis) {
+    if (axis == blocks->inner_axis)
+        return point_bytes(blocks->kernels) >> end->is_real;
+    return end->is_staged ? blocks->stride[axis]
+                          : end->side->view.stride[axis] * element_bytes(&end->side->view);
+}
+
+static Pass *plan_transform(const Blocks *blocks, const Planner *planner, const End *from, const End *to,
+                            int threads) {
+    Shape shape = {.form = from->is_real ? REAL_FORWARD
+                           : to->is_real ? REAL_BACKWARD
+                                         : COMPLEX,
+                   .variable = -1,
+                   .in_place = from->is_staged ? to->is_staged : !to->is_staged && blocks->job->in_place,
+                   .may_destroy = from->is_staged,
+                   .threads = threads};
+    int order[MAX_AXES];
+    shape.rank = order_axes(blocks, order);
+    for (int i = 0; i < shape.rank; i++) {
+        int axis = order[i];
+        shape.axes[i] = (Axis){blocks->extent[axis], step_of(blocks, from, axis), step_of(blocks, to, axis)};
+        shape.transformed |= (unsigned)is_transformed_axis(blocks->job, axis) << i;
+        shape.variable = axis == blocks->slab_axis ? i : shape.variable;
+    }
+    return plan_axes(planner, shape);
+}
+
+static void plan_transforms(Blocks *blocks, const Planner *planner, int threads) {
+    const End *ends = blocks->ends;
+    bool convolves = blocks->job->kind == JOB_CONVOLVE;
+    blocks->threads_within = threads;
+    blocks->worker_bytes = blocks->block_bytes;
+    if (!blocks->job->transformed)
+        return;
+    blocks->first = plan_transform(blocks, planner, &ends[IN], &ends[convolves ? FILTER : OUT], threads);
+    blocks->second = convolves ? plan_transform(blocks, planner, &ends[FILTER], &ends[OUT], threads) : NULL;
+    blocks->worker_bytes +=
+        max64(blocks->first->scratch_bytes, convolves ? blocks->second->scratch_bytes : 0);
+}
+
+void plan_blocks(Blocks *blocks, const Planner *planner, const Job *job, int threads) {
+    *blocks = (Blocks){job, kernels_of(planner, planner->set), .slab_axis = -1, .count = 1, .threads = 1};
+    blocks->inner_axis = choose_inner_axis(planner, job);
+    End *ends = blocks->ends;
+    ends[IN] = plan_end(blocks, planner, &job->in, job->kind != JOB_BACKWARD);
+    ends[OUT] = plan_end(blocks, planner, &job->out, job->kind != JOB_FORWARD);
+    ends[FILTER] = plan_end(blocks, planner, &job->filter, false);
+    ends[FILTER].is_staged = job->kind == JOB_CONVOLVE;
+    if (!ends[IN].is_staged)
+        for (int inverse = 0; inverse < 2; inverse++)
+            ends[OUT].is_staged |= ends[IN].conjugates[inverse] != ends[OUT].conjugates[inverse];
+    for (int axis = 0; axis < MAX_AXES; axis++)
+        blocks->extent[axis] = axis < job->rank ? job->length[axis] : 1;
+    if (!ends[IN].is_staged && !ends[OUT].is_staged && !ends[FILTER].is_staged) {
+        plan_transforms(blocks, planner, threads);
+        return;
+    }
+    lay_out_block(blocks, planner);
+    plan_transforms(blocks, planner, 1);
+    threads = threads_for(blocks->count * (int64_t)blocks->block_bytes, threads);
+    int between = (int)min64(affordable_threads(blocks->worker_bytes, threads), blocks->count);
+    int within = threads_for((int64_t)blocks->block_bytes, threads);
+    if (between >= within)
+        blocks->threads = between;
+    else
+        plan_transforms(blocks, planner, within);
+}

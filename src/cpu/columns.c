@@ -1,0 +1,92 @@
+// Adjacent lines, one in each lane. They need no transposing, so this is the fastest pass there is.
+#include "cpu/lanes.h"
+
+#include <string.h>
+
+typedef struct {
+    Pass pass;
+    Lanes lanes;
+    Axis points;
+    int64_t width;
+} Columns;
+
+// Memory likes runs of a few cache lines. Past that, a wider strip only crowds the cache.
+enum { STRIP_BYTES = 512 };
+
+int64_t strip_width(const Lanes *lanes, int64_t lines) {
+    const Kernels *kernels = lanes->kernels;
+    int64_t vectors = ceil_div(lines, kernels->lanes);
+    int64_t room = vectors * lanes->tile_bytes <= L2_BYTES / 2 ? L1_BYTES / 2 : L2_BYTES / 2;
+    int64_t least = ceil_div(CACHE_LINE, kernels->slot_bytes);
+    int64_t width = min64(room / lanes->tile_bytes, STRIP_BYTES / kernels->slot_bytes);
+    return min64(max64(width, least), vectors);
+}
+
+// A last partial vector overlaps its neighbour. Both are read before either is written.
+static void run_strip(const Columns *self, const Call *call, Axis points, int64_t first, int64_t count) {
+    const Lanes *lanes = &self->lanes;
+    int64_t point = self->pass.point_bytes;
+    int64_t whole = count / lanes->kernels->lanes;
+    bool partial = count % lanes->kernels->lanes;
+    ptrdiff_t last = (first + count) * point - lanes->kernels->slot_bytes;
+    char *last_tile = call->scratch + whole * lanes->tile_bytes;
+    lanes_enter(lanes, call->in + first * point, points.in, call->scratch, whole, entry_gain(call));
+    if (partial)
+        lanes_enter(lanes, call->in + last, points.in, last_tile, 1, entry_gain(call));
+    lanes_transform(lanes, call->scratch, whole + partial);
+    lanes_leave(lanes, call->scratch, call->out + first * point, points.out, whole, exit_gain(call));
+    if (partial)
+        lanes_leave(lanes, last_tile, call->out + last, points.out, 1, exit_gain(call));
+}
+
+// Less than a vector of lines is padded to one.
+static void run_narrow(const Columns *self, const Call *call) {
+    const Kernels *kernels = self->pass.kernels;
+    Axis points = self->points;
+    ptrdiff_t slot = kernels->slot_bytes;
+    size_t bytes = call->lines * self->pass.point_bytes;
+    Call padded = *call;
+    padded.in = padded.out = memset(call->scratch + self->lanes.tile_bytes, 0, points.length * slot);
+    for (int64_t i = 0; i < points.length; i++)
+        memcpy(padded.out + i * slot, call->in + i * points.in, bytes);
+    run_strip(self, &padded, (Axis){points.length, slot, slot}, 0, kernels->lanes);
+    for (int64_t i = 0; i < points.length; i++)
+        memcpy(call->out + i * points.out, padded.out + i * slot, bytes);
+}
+
+static void run(const Pass *pass, const Call *call) {
+    const Columns *self = (const Columns *)pass;
+    int64_t lanes = pass->kernels->lanes;
+    if (call->lines < lanes) {
+        run_narrow(self, call);
+        return;
+    }
+    for (int64_t first = 0, count = 0; first < call->lines; first += count) {
+        int64_t left = call->lines - first;
+        count = left < (self->width + 1) * lanes ? left : self->width * lanes;
+        run_strip(self, call, self->points, first, count);
+    }
+}
+
+static skfft_status fill(Pass *pass, HostDft *dft) {
+    (void)dft;
+    return fill_lanes(&((Columns *)pass)->lanes, pass->table);
+}
+
+Pass *plan_columns(const Planner *planner, const Kernels *kernels, Lines lines) {
+    static const PassKind kind = {"columns", run, fill};
+    static const double PADDING_COST = 16; // cycles to copy a short row in and out
+    Lanes lanes;
+    if (!plan_lanes(&lanes, kernels, lines.points.length, true, true))
+        return NULL;
+    Columns *self = NEW_PASS(planner, Columns, &kind, kernels, lines.points.length);
+    self->lanes = lanes;
+    self->points = lines.points;
+    self->width = strip_width(&lanes, lines.lines.length);
+    self->pass.lanes = &self->lanes;
+    self->pass.cost = lanes.cost * ceil_div(lines.lines.length, kernels->lanes) +
+                      (lines.lines.length < kernels->lanes ? PADDING_COST * lanes.length : 0);
+    self->pass.scratch_bytes = (self->width + 1) * lanes.tile_bytes;
+    self->pass.table_bytes = lanes.table_bytes;
+    return &self->pass;
+}

@@ -1,0 +1,104 @@
+// The vector loops, compiled once for each instruction set and precision.
+//
+// They work on slots. A slot holds one point of several independent lines, one line in each lane: a
+// vector of real parts, then a vector of imaginary parts. A tile is an array of slots.
+#pragma once
+#include "steps/job.h"
+
+enum {
+    MAX_RADIX = 32,  // of a generated butterfly
+    MAX_PRIME = 127, // of the looped butterfly, whose cost and error grow with the prime
+    MAX_LANES = 16,
+    PLANE_POINTS = 256, // long enough to hide the cost of a call, and a few fit the first cache
+};
+
+// Factors for the real and imaginary parts where data enters a tile. Where it leaves, only `im` is
+// used. Conjugating at both ends turns the forward DFT, which is all we generate, into the inverse.
+typedef struct {
+    double re, im;
+} Gain;
+
+// Distances between the legs of a butterfly, between butterflies, and between repeats of each. They
+// are in bytes, but `leg` and `step` count rows on a side that has a stride.
+typedef struct {
+    ptrdiff_t leg, step, repeat;
+} Walk;
+
+// A loop of butterflies.
+typedef struct {
+    int radix;
+    int64_t count;
+    Walk in, out;
+    const void *twiddles;  // radix - 1 for each butterfly
+    const void *roots;     // of a looped prime
+    const int32_t *places; // where each point goes on entering a tile, in place of out.step
+} Sweep;
+
+typedef void Codelet(const Sweep *sweep, const char *in, char *out, int64_t repeats, ptrdiff_t stride,
+                     Gain gain);
+
+// "Columns" are adjacent lines of interleaved points, whose rows are `stride` bytes apart.
+typedef enum {
+    CODELET_ENTER,          // columns to tile
+    CODELET_TURN,           // columns to tile, then twiddled lane by lane and transposed
+    CODELET_PLAIN,          // within a tile
+    CODELET_TWIDDLED,       // within a tile
+    CODELET_LEAVE,          // tile to columns
+    CODELET_TWIDDLED_LEAVE, // tile to columns
+    CODELET_KINDS,
+} CodeletKind;
+
+typedef struct {
+    int operations; // in the bare butterfly
+    Codelet *codelet[CODELET_KINDS];
+} Radix;
+
+// Contiguous lines, to be transposed into or out of a tile.
+typedef struct {
+    int64_t points;
+    ptrdiff_t distance;
+    const int32_t *places; // of each point in the tile
+    const void *twists;    // a slot for each point
+} RowSet;
+
+// A short run of points on their way through a side's steps.
+typedef struct {
+    _Alignas(64) char re[PLANE_POINTS * sizeof(double)], im[PLANE_POINTS * sizeof(double)];
+} Planes;
+
+// Elements in memory.
+typedef struct {
+    char *first;
+    int64_t stride; // in elements
+    skfft_type type;
+    bool is_complex;
+} Strand;
+
+typedef struct {
+    int lanes, slot_bytes, registers;
+    const Radix *radices; // up to MAX_RADIX; codelets that were not generated are NULL
+    Codelet *prime;       // plain or twiddled, for any odd radix up to MAX_PRIME
+
+    // For up to a vector of lines, of complex points or of real ones.
+    void (*load_rows[2])(const RowSet *rows, const char *in, char *tile, int64_t lines, Gain gain);
+    void (*store_rows[2])(const RowSet *rows, const char *tile, char *out, int64_t lines, Gain gain);
+    // Multiplies each point by its twist and by its factor on the way.
+    void (*store_twisted)(const RowSet *rows, const char *tile, char *out, const void *factors, Gain gain);
+
+    // Between the DFT of n complex points and twice that of the same 2 n reals. See untangle.h.
+    void (*untangle_tile)(char *tile, const int32_t *places, int64_t n, const void *twiddles, bool backward);
+    void (*untangle_row)(const char *in, char *out, int64_t n, const void *twiddles, bool backward);
+    // Fills in the upper half of the spectrum of an odd number of reals.
+    void (*mirror_tile)(char *tile, const int32_t *places, int64_t n);
+
+    // On interleaved points.
+    void (*multiply)(char *out, const char *a, const char *b, int64_t count, bool conjugate_b);
+    void (*gather)(char *out, const char *in, const int32_t *indices, int64_t count);
+    void (*accumulate)(char *sum, const char *point, double factor);
+    void (*make_slots)(char *points, int64_t slots);
+
+    void (*read)(Planes *planes, int count, Strand from);
+    void (*write)(const Planes *planes, int count, Strand to);
+    // The operand is `factor` unless there are planes for it.
+    void (*apply)(StepKind kind, Planes *planes, int count, const Planes *operand, double factor);
+} Kernels;

@@ -1,0 +1,197 @@
+#include "cpu/lanes.h"
+
+#include "support/error.h"
+
+#include <math.h>
+
+// The cost model, in cycles, fitted to timings of Zen 3.
+static const double OPERATION_COST = 0.3; // of a vector addition or multiplication
+static const double STAGE_COST = 1.2;     // of loading and storing a slot
+static const double SPILL_COST = 1.2;     // more, for each doubling of a butterfly beyond the registers
+static const double SHUFFLE_COST = 0.5;
+static const double CALL_COST = 20;
+
+enum {
+    TWIDDLE_OPERATIONS = 4,
+    // Legs a multiple of this apart crowd into too few sets of the first cache.
+    CROWDED_BYTES = 512,
+};
+
+static bool is_printed(const Kernels *kernels, int radix, CodeletKind kind) {
+    return radix <= MAX_RADIX && kernels->radices[radix].codelet[kind];
+}
+
+double radix_cost(const Kernels *kernels, int radix, bool twiddled) {
+    double twiddles = twiddled ? TWIDDLE_OPERATIONS * (radix - 1.0) / radix : 0;
+    if (radix > 1 && !is_printed(kernels, radix, twiddled ? CODELET_TWIDDLED : CODELET_PLAIN) &&
+        smallest_factor(radix) == radix)
+        return 2 * (STAGE_COST + OPERATION_COST * (radix + twiddles));
+    double spills = fmax(0, log2(2.5 * radix / kernels->registers));
+    double operations = (double)kernels->radices[radix].operations / radix + twiddles;
+    return STAGE_COST + SPILL_COST * spills + OPERATION_COST * operations;
+}
+
+double transpose_cost(const Kernels *kernels) {
+    return 2 * SHUFFLE_COST * log2(kernels->lanes);
+}
+
+typedef struct {
+    int count;
+    int radix[MAX_STAGES];
+    double cost; // for each slot
+} Radices;
+
+typedef struct {
+    const Lanes *lanes;
+    double cost[MAX_PRIME + 1][2]; // of each radix, plain and twiddled; zero until needed
+    Radices best;
+} Search;
+
+static double cost_of(Search *search, int radix, bool twiddled) {
+    double *cost = &search->cost[radix][twiddled];
+    if (*cost == 0)
+        *cost = radix_cost(search->lanes->kernels, radix, twiddled) + CALL_COST / search->lanes->length;
+    return *cost;
+}
+
+// Radices come largest first. Where an end stage cannot move the data, a stage of radix 1 does.
+static void consider(Search *search, const Radices *factors) {
+    const Lanes *lanes = search->lanes;
+    Radices all = {0};
+    if (lanes->enters && !is_printed(lanes->kernels, factors->radix[0], CODELET_ENTER))
+        all.radix[all.count++] = 1;
+    for (int i = 0; i < factors->count; i++)
+        all.radix[all.count++] = factors->radix[i];
+    if (lanes->leaves &&
+        (all.count == lanes->enters || !is_printed(lanes->kernels, all.radix[all.count - 1], CODELET_LEAVE)))
+        all.radix[all.count++] = 1;
+    all.cost = factors->cost + (all.count - factors->count) * cost_of(search, 1, false);
+    if (all.cost < search->best.cost)
+        search->best = all;
+}
+
+static void search_radices(Search *search, Radices *factors, int rest, int largest) {
+    if (rest == 1)
+        consider(search, factors);
+    if (factors->cost >= search->best.cost || factors->count == MAX_STAGES - 2)
+        return;
+    double cost = factors->cost;
+    for (int radix = largest < rest ? largest : rest; radix > 1; radix--) {
+        if (rest % radix ||
+            (!is_printed(search->lanes->kernels, radix, CODELET_PLAIN) && smallest_factor(radix) != radix))
+            continue;
+        factors->cost = cost + cost_of(search, radix, factors->count > 0);
+        factors->radix[factors->count++] = radix;
+        search_radices(search, factors, rest / radix, radix);
+        factors->count--;
+    }
+    factors->cost = cost;
+}
+
+static CodeletKind kind_of(const Lanes *lanes, int stage, bool twiddled) {
+    if (lanes->enters && stage == 0)
+        return CODELET_ENTER;
+    if (lanes->leaves && stage == lanes->count - 1)
+        return twiddled ? CODELET_TWIDDLED_LEAVE : CODELET_LEAVE;
+    return twiddled ? CODELET_TWIDDLED : CODELET_PLAIN;
+}
+
+// The stage joins `radix` transforms of length `done`.
+static Stage plan_stage(const Lanes *lanes, int index, int radix, int64_t done, int parts) {
+    const Kernels *kernels = lanes->kernels;
+    ptrdiff_t slot = kernels->slot_bytes;
+    CodeletKind kind = kind_of(lanes, index, done > 1 && radix > 1);
+    Stage stage = {is_printed(kernels, radix, kind) ? kernels->radices[radix].codelet[kind] : kernels->prime,
+                   .sweep = {.radix = radix, .count = done}};
+    Sweep *sweep = &stage.sweep;
+    int64_t in_part = lanes->length / parts / (done * radix);
+    if (kind == CODELET_ENTER) {
+        sweep->count = sweep->in.leg = lanes->length / radix;
+        sweep->out.repeat = (ptrdiff_t)lanes->tile_bytes;
+    } else if (index == lanes->count - 1) {
+        sweep->in = (Walk){lanes->part_bytes, slot, (ptrdiff_t)lanes->tile_bytes};
+        sweep->out.leg = done;
+    } else if (lanes->rounds > 1 || parts == 1) {
+        sweep->in = (Walk){done * slot, slot, done * radix * slot};
+        stage.repeats = in_part;
+    } else { // either done or in_part is 1
+        sweep->count = done * in_part;
+        sweep->in = (Walk){done * slot, done > 1 ? slot : radix * slot, lanes->part_bytes};
+        stage.repeats = parts;
+    }
+    return stage;
+}
+
+static size_t places_bytes(const Lanes *lanes) {
+    return whole_lines((lanes->length + 1) * sizeof(int32_t));
+}
+
+bool plan_lanes(Lanes *lanes, const Kernels *kernels, int64_t length, bool enters, bool leaves) {
+    if (length > MAX_TILE_POINTS || largest_factor(length) > MAX_PRIME)
+        return false;
+    *lanes = (Lanes){kernels, length, .enters = enters, .leaves = leaves};
+    Search search = {lanes, .best.cost = INFINITY};
+    search_radices(&search, &(Radices){.count = length == 1, .radix = {1}}, (int)length, MAX_PRIME);
+    const Radices *best = &search.best;
+    int parts = best->radix[best->count - 1];
+    ptrdiff_t slot = kernels->slot_bytes;
+    lanes->count = best->count;
+    lanes->cost = best->cost * length;
+    lanes->part_bytes = length / parts * slot;
+    lanes->part_bytes += lanes->part_bytes % CROWDED_BYTES ? 0 : whole_lines(slot);
+    lanes->tile_bytes = whole_lines(parts * lanes->part_bytes + slot);
+    lanes->rounds = best->count > 3 || (best->count == 3 && lanes->tile_bytes > L1_BYTES) ? parts : 1;
+    // Twiddles telescope to fewer than the length, and so do the roots of looped primes.
+    lanes->table_bytes = 2 * places_bytes(lanes) + whole_lines(2 * length * point_bytes(kernels));
+    int64_t done = 1;
+    for (int i = 0; i < best->count; done *= best->radix[i++])
+        lanes->stages[i] = plan_stage(lanes, i, best->radix[i], done, parts);
+    return true;
+}
+
+static void fill_places(const Lanes *lanes, int32_t *before, int32_t *after) {
+    ptrdiff_t slot = lanes->kernels->slot_bytes;
+    int64_t known = 1;
+    int64_t done = lanes->length;
+    before[0] = 0;
+    for (int i = lanes->count - 1; i >= 0; i--) {
+        int radix = lanes->stages[i].sweep.radix;
+        done /= radix;
+        ptrdiff_t leg = i == lanes->count - 1 ? lanes->part_bytes : done * slot;
+        for (int64_t k = known; k < known * radix; k++)
+            before[k] = (int32_t)(before[k - known] + leg);
+        known *= radix;
+    }
+    int64_t in_part = lanes->length / lanes->stages[lanes->count - 1].sweep.radix;
+    for (int64_t k = 0; k < lanes->length; k++)
+        after[k] = (int32_t)(k < in_part ? k * slot : after[k - in_part] + lanes->part_bytes);
+    before[lanes->length] = after[lanes->length] = (int32_t)(lanes->tile_bytes - slot);
+}
+
+skfft_status fill_lanes(Lanes *lanes, char *table) {
+    const Kernels *kernels = lanes->kernels;
+    int32_t *before = (int32_t *)table;
+    int32_t *after = (int32_t *)(table + places_bytes(lanes));
+    fill_places(lanes, before, after);
+    lanes->before = lanes->stages[0].sweep.places = before;
+    lanes->after = after;
+    table += 2 * places_bytes(lanes);
+    int64_t done = 1;
+    for (int i = 0; i < lanes->count; i++) {
+        Sweep *sweep = &lanes->stages[i].sweep;
+        int radix = sweep->radix;
+        if (done > 1) {
+            sweep->twiddles = table;
+            TRY(fill_roots(kernels, table, done * radix, (Progression){done, 0, 1},
+                           (Progression){radix - 1, 1, 1}));
+            table += done * (radix - 1) * point_bytes(kernels);
+        }
+        if (lanes->stages[i].codelet == kernels->prime) {
+            sweep->roots = table;
+            TRY(fill_roots(kernels, table, radix, (Progression){1, 1, 0}, (Progression){radix, 0, 1}));
+            table += radix * point_bytes(kernels);
+        }
+        done *= radix;
+    }
+    return SKFFT_OK;
+}

@@ -1,0 +1,71 @@
+// Runs a pass over batch axes, and shares them between threads.
+#include "cpu/pass.h"
+#include "cpu/threads.h"
+
+typedef struct {
+    Pass pass;
+    Loop loop;
+} LoopPass;
+
+typedef struct {
+    const LoopPass *self;
+    const Call *call;
+} Context;
+
+static int64_t length_of(const Loop *loop, int axis, int64_t lines) {
+    return axis == loop->variable && lines ? loop->multiple * lines : loop->axes[axis].length;
+}
+
+// With no lines, as planned.
+static int64_t count_grains(const Loop *loop, int64_t lines) {
+    int64_t count = ceil_div(length_of(loop, loop->rank - 1, lines), loop->grain);
+    for (int axis = 0; axis < loop->rank - 1; axis++)
+        count *= length_of(loop, axis, lines);
+    return count;
+}
+
+static void run_share(const void *context, int64_t first, int64_t end, int worker) {
+    const Call *call = ((const Context *)context)->call;
+    const Loop *loop = &((const Context *)context)->self->loop;
+    const Pass *child = ((const Context *)context)->self->pass.children[0];
+    int64_t lines = length_of(loop, loop->rank - 1, call->lines);
+    int64_t grains = ceil_div(lines, loop->grain);
+    while (first < end) {
+        int64_t line = first % grains * loop->grain;
+        Call part = line_of(call, loop->axes[loop->rank - 1], line);
+        int64_t outer = first / grains;
+        for (int axis = loop->rank - 2; axis >= 0; axis--) {
+            int64_t length = length_of(loop, axis, call->lines);
+            part = line_of(&part, loop->axes[axis], outer % length);
+            outer /= length;
+        }
+        part.scratch += worker * child->scratch_bytes;
+        part.lines = min64(min64(loop->most, lines - line), (end - first) * loop->grain);
+        run_pass(child, &part);
+        first += ceil_div(part.lines, loop->grain);
+    }
+}
+
+static void run(const Pass *pass, const Call *call) {
+    const LoopPass *self = (const LoopPass *)pass;
+    share_out(pass->threads, count_grains(&self->loop, call->lines), run_share, &(Context){self, call});
+}
+
+int loop_threads(const Loop *loop, const Pass *child) {
+    return (int)min64(affordable_threads(child->scratch_bytes, loop->threads), count_grains(loop, 0));
+}
+
+Pass *plan_loop(const Planner *planner, Loop loop, Pass *child) {
+    static const PassKind kind = {"loop", run, NULL};
+    bool is_whole = loop.rank == 1 && loop.threads == 1 && loop.most >= loop.axes[0].length;
+    if (is_whole && (loop.variable == 0 ? loop.multiple == 1 : loop.axes[0].length == 1))
+        return child;
+    LoopPass *self = NEW_PASS(planner, LoopPass, &kind, NULL, 1);
+    for (int axis = 0; axis < loop.rank; axis++)
+        self->pass.length *= loop.axes[axis].length;
+    self->loop = loop;
+    self->pass.children[0] = child;
+    self->pass.threads = loop.threads;
+    self->pass.scratch_bytes = loop.threads * child->scratch_bytes;
+    return &self->pass;
+}

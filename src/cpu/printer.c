@@ -1,0 +1,243 @@
+// Prints the shared butterflies and steps as vector C, at build time. The text serves every
+// instruction set and precision: simd/vector.h gives it its meaning.
+#include "cpu/kernels.h"
+#include "math/integer.h"
+#include "steps/access.h"
+#include "steps/butterfly.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Parameters come in pairs, as the parts of these slots: the legs, their twiddles, and the gain.
+enum { TWIDDLES = MAX_RADIX, GAIN = 2 * MAX_RADIX, SLOTS };
+
+typedef struct {
+    const char *name;
+    bool from_columns, to_columns, twiddled;
+    const char *to; // where a butterfly's first output goes
+} Family;
+
+static const Family families[CODELET_KINDS] = {
+    [CODELET_ENTER] = {"enter", true, false, false, "out + s.places[j] + i * s.out.repeat"},
+    [CODELET_TURN] = {"turn", true, false, false, NULL},
+    [CODELET_PLAIN] = {"plain", false, false, false, "from"},
+    [CODELET_TWIDDLED] = {"twiddled", false, false, true, "from"},
+    [CODELET_LEAVE] = {"leave", false, true, false, "out + j * s.out.step + i * sizeof(Slot)"},
+    [CODELET_TWIDDLED_LEAVE] = {"twiddled_leave", false, true, true,
+                                "out + j * s.out.step + i * sizeof(Slot)"},
+};
+
+typedef struct {
+    Function *f;
+    CodeletKind kind;
+    bool *printed;
+    bool loaded[SLOTS];
+    int operations;
+} Printer;
+
+// Each codelet costs build time, so the rarer radices come only in the kinds that they most need.
+static bool is_wanted(CodeletKind kind, int radix) {
+    if (radix == 1)
+        return kind != CODELET_TURN && !families[kind].twiddled;
+    if (radix <= 16 || radix == 20 || radix == 25 || radix == 32)
+        return true;
+    if (kind == CODELET_TURN)
+        return radix == 24 || radix == 27;
+    return kind == CODELET_PLAIN && smallest_factor(radix) == radix;
+}
+
+static Complex parameter(Function *f, int slot) {
+    Value re = ir_real_parameter(f, 2 * slot);
+    return (Complex){re, ir_real_parameter(f, 2 * slot + 1)};
+}
+
+static void print_load(const Printer *p, int slot) {
+    const Family *family = &families[p->kind];
+    if (slot < TWIDDLES)
+        printf("Slot x%d = load_%s(from + %d * s.in.leg);\n", slot, family->from_columns ? "points" : "slot",
+               slot);
+    else if (p->kind == CODELET_TURN)
+        printf("Slot x%d = load_slot(twiddles + %d);\n", slot, slot - TWIDDLES - 1);
+    else
+        printf("Slot x%d = broadcast_pair(twiddles, %d);\n", slot, slot - TWIDDLES - 1);
+}
+
+static void print_value(const Printer *p, Value value) {
+    const Node *node = ir_node(p->f, value);
+    printf("%s", value < 0 ? "-" : "");
+    if (node->op == OP_REAL)
+        printf("broadcast((Real)%LaL)", node->real);
+    else if (node->op == OP_PARAMETER)
+        printf("x%d.%s", (int)node->number / 2, node->number % 2 ? "im" : "re");
+    else
+        printf("v%d", abs(value));
+}
+
+// Prints the value's definition, after any that it needs. Loads so come as late as they can.
+static void define(Printer *p, Value value) {
+    const Node *node = ir_node(p->f, value);
+    if (node->op == OP_PARAMETER && !p->loaded[node->number / 2]) {
+        p->loaded[node->number / 2] = true;
+        print_load(p, (int)node->number / 2);
+    }
+    if (node->op == OP_PARAMETER || node->op == OP_REAL || p->printed[abs(value)])
+        return;
+    p->printed[abs(value)] = true;
+    p->operations++;
+    for (int i = 0; node->operand[i]; i++)
+        define(p, node->operand[i]);
+    printf("Vector v%d = %s(", abs(value), node->op == OP_SQRT ? "square_root" : "");
+    for (int i = 0; node->operand[i]; i++) {
+        printf("%s", i == 0 ? "" : i == 1 && node->op != OP_ADD ? " * " : " + ");
+        print_value(p, node->operand[i]);
+    }
+    printf(");\n");
+}
+
+static void define_slot(Printer *p, Complex value) {
+    define(p, value.re);
+    define(p, value.im);
+}
+
+static void print_slot(const Printer *p, Complex value) {
+    printf("(Slot){");
+    print_value(p, value.re);
+    printf(", ");
+    print_value(p, value.im);
+    printf("}");
+}
+
+static void print_store(Printer *p, int leg, Complex value) {
+    define_slot(p, value);
+    if (p->kind == CODELET_TURN)
+        printf("store_slot(y + %d, ", leg);
+    else if (families[p->kind].to_columns)
+        printf("store_points(to + %d * s.out.leg, ", leg);
+    else
+        printf("store_slot(to + %d * s.%s.leg, ", leg, p->kind == CODELET_ENTER ? "out" : "in");
+    print_slot(p, value);
+    printf(");\n");
+}
+
+static void mark_live(Function *f, Value value) {
+    Node *node = ir_node(f, value);
+    if (node->live)
+        return;
+    node->live = true;
+    for (int i = 0; node->operand[i]; i++)
+        mark_live(f, node->operand[i]);
+}
+
+// The butterfly's nodes keep their order, which is depth first. Each output is stored once it is ready.
+static int print_butterfly(Arena *arena, CodeletKind kind, int radix) {
+    const Family *family = &families[kind];
+    Function *f = ir_function(arena, SKFFT_F64);
+    Complex gain = parameter(f, GAIN);
+    Complex x[MAX_RADIX];
+    for (int k = 0; k < radix; k++) {
+        x[k] = parameter(f, k);
+        if (family->from_columns)
+            x[k] = (Complex){ir_mul(f, x[k].re, gain.re), ir_mul(f, x[k].im, gain.im)};
+        if (family->twiddled && k > 0)
+            x[k] = complex_mul(f, x[k], parameter(f, TWIDDLES + k));
+    }
+    int first = f->count;
+    butterfly_forward(f, x, radix);
+    int end = f->count;
+    int ready[MAX_RADIX];
+    for (int k = 0; k < radix; k++) {
+        ready[k] = (int)max64(first - 1, max64(abs(x[k].re), abs(x[k].im)));
+        if (kind == CODELET_TURN && k > 0)
+            x[k] = complex_mul(f, x[k], parameter(f, TWIDDLES + k));
+        if (family->to_columns)
+            x[k].im = ir_mul(f, x[k].im, gain.im);
+        mark_live(f, x[k].re);
+        mark_live(f, x[k].im);
+    }
+    Printer p = {f, kind, ARENA_NEW(arena, bool, f->count), .loaded[GAIN] = true};
+    for (Value value = first - 1; value < end; value++) {
+        if (value >= first && ir_node(f, value)->live)
+            define(&p, value);
+        for (int k = 0; k < radix; k++)
+            if (ready[k] == value)
+                print_store(&p, k, x[k]);
+    }
+    return p.operations;
+}
+
+// Returns the count of operations.
+static int print_codelet(Arena *arena, CodeletKind kind, int radix) {
+    const Family *family = &families[kind];
+    printf("INLINE void %s_%d_body(BODY_PARAMETERS) {\n", family->name, radix);
+    if (kind == CODELET_TURN)
+        printf("const Slot *twiddles = (const Slot *)s.twiddles + j * %d;\nSlot y[%d];\n", radix - 1, radix);
+    else if (family->twiddled)
+        printf("const Pair *twiddles = (const Pair *)s.twiddles + j * %d;\n", radix - 1);
+    if (family->to)
+        printf("char *to = opaque(%s);\n", family->to);
+    int operations = print_butterfly(arena, kind, radix);
+    if (kind == CODELET_TURN)
+        printf("store_turned(out, s.out.repeat, s.places + i, y, %d);\n", radix);
+    printf("}\nCODELET(%s_%d, %s, %d, %d)\n\n", family->name, radix,
+           kind == CODELET_TURN ? "turn_each" : "sweep_each", family->from_columns, family->to_columns);
+    return operations;
+}
+
+static skfft_status print_codelets(void *arena) {
+    int operations[MAX_RADIX + 1] = {0};
+    printf("#include \"cpu/simd/codelet.h\"\n\n");
+    for (int radix = 1; radix <= MAX_RADIX; radix++) {
+        for (CodeletKind kind = CODELET_KINDS; kind-- > 0;) {
+            if (!is_wanted(kind, radix))
+                continue;
+            printf("#if %s(%d)\n", kind == CODELET_TURN ? "TURNS" : "BUILDS", radix);
+            int count = print_codelet(arena, kind, radix);
+            printf("#else\n#define %s_%d NULL\n#endif\n", families[kind].name, radix);
+            operations[radix] = operations[radix] ? (int)min64(operations[radix], count) : count;
+        }
+    }
+    printf("const Radix RADICES[MAX_RADIX + 1] = {\n");
+    for (int radix = 1; radix <= MAX_RADIX; radix++)
+        for (CodeletKind kind = 0; kind < CODELET_KINDS; kind++)
+            if (is_wanted(kind, radix))
+                printf("[%d].codelet[%d] = %s_%d,\n", radix, kind, families[kind].name, radix);
+    for (int radix = 2; radix <= MAX_RADIX; radix++)
+        printf("[%d].operations = %d,\n", radix, operations[radix]);
+    printf("};\n");
+    return SKFFT_OK;
+}
+
+static skfft_status print_steps(void *arena) {
+    static const char *const names[] = {[STEP_MULTIPLY] = "multiply",
+                                        [STEP_SCALE] = "scale",
+                                        [STEP_CONJUGATE] = "conjugate",
+                                        [STEP_POWER] = "power",
+                                        [STEP_MAGNITUDE] = "magnitude"};
+    printf("#pragma once\n#include \"cpu/simd/vector.h\"\n");
+    for (StepKind kind = 0; kind <= STEP_MAGNITUDE; kind++) {
+        if (!names[kind])
+            continue;
+        Function *f = ir_function(arena, SKFFT_F64);
+        Complex value = parameter(f, 0);
+        value = step_apply(f, kind, value, parameter(f, 1));
+        Printer p = {f, .printed = ARENA_NEW(arena, bool, f->count), .loaded = {true, true}};
+        printf("\nINLINE Slot step_%s(Slot x0, Slot x1) {\n(void)x1;\n", names[kind]);
+        define_slot(&p, value);
+        printf("return ");
+        print_slot(&p, value);
+        printf(";\n}\n");
+    }
+    return SKFFT_OK;
+}
+
+int main(int argc, char **argv) {
+    if (argc != 3 || !freopen(argv[2], "w", stdout)) {
+        fprintf(stderr, "usage: %s codelets|steps WRITABLE_FILE\n", argv[0]);
+        return EXIT_FAILURE;
+    }
+    Arena arena = {0};
+    skfft_status status = arena_run(&arena, strcmp(argv[1], "steps") ? print_codelets : print_steps, &arena);
+    arena_release(&arena);
+    return status == SKFFT_OK && fclose(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}

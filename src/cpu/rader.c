@@ -1,0 +1,103 @@
+// A row of prime length p as a cyclic convolution of length p - 1 (Rader): ordered by the powers of a
+// generator, the points other than the first meet the roots in a circulant matrix.
+#include "cpu/pass.h"
+#include "support/error.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    Pass pass; // its table starts with the filter
+    Axis lines;
+    size_t row_bytes;
+    int32_t *powers, *logarithms; // of 1 to p - 1
+} Rader;
+
+// Transforming forward twice reverses the convolution, which puts bin g^q at q. Bin -g^q is half a
+// turn away, so the inverse transform only starts its gathering there.
+static void run_row(const Rader *self, const Call *row) {
+    const Kernels *kernels = self->pass.kernels;
+    const Pass *child = self->pass.children[0];
+    int64_t half = child->length / 2;
+    size_t point = self->pass.point_bytes;
+    char *signal = row->scratch;
+    char *spectrum = signal + self->row_bytes;
+    char *scratch = spectrum + self->row_bytes;
+    kernels->gather(signal, row->in, self->powers + (row->inverse ? half : 0), half);
+    kernels->gather(signal + half * point, row->in, self->powers + (row->inverse ? 0 : half), half);
+    run_pass(child, &(Call){signal, spectrum, scratch, 1, row->gain, false});
+    double total[2];
+    memcpy(total, spectrum, sizeof total);
+    kernels->accumulate((char *)total, row->in, row->gain);
+    kernels->multiply(spectrum, spectrum, self->pass.table, child->length, false);
+    kernels->accumulate(spectrum, row->in, row->gain);
+    run_pass(child, &(Call){spectrum, signal, scratch, 1, 1, false});
+    kernels->gather(row->out, (char *)total, &(int32_t){0}, 1);
+    kernels->gather(row->out + point, signal, self->logarithms, child->length);
+}
+
+static void run(const Pass *pass, const Call *call) {
+    const Rader *self = (const Rader *)pass;
+    for (int64_t line = 0; line < call->lines; line++) {
+        Call row = line_of(call, self->lines, line);
+        run_row(self, &row);
+    }
+}
+
+// The filter is the DFT of the roots at the generator's negative powers, over p - 1.
+static skfft_status fill_filter(const Rader *self, double (*roots)[2], HostDft *dft) {
+    int64_t n = self->pass.length - 1;
+    double(*filter)[2] = roots + n + 1;
+    TRY(table_fill(&(Table){TABLE_ROOTS, SKFFT_F64, n + 1, {1, 1, 0}, {n + 1, 0, 1}}, roots, NULL));
+    for (int64_t q = 0; q < n; q++)
+        memcpy(filter[q], roots[self->powers[q ? n - q : 0]], sizeof *filter);
+    TRY(dft(filter[0], n));
+    filter[0][0] = -1;
+    filter[0][1] = 0;
+    for (int64_t i = 0; i < 2 * n; i++) {
+        double entry = filter[i / 2][i % 2] / (double)n;
+        if (precision_of(self->pass.kernels) == SKFFT_F64)
+            ((double *)self->pass.table)[i] = entry;
+        else
+            ((float *)self->pass.table)[i] = (float)entry;
+    }
+    return SKFFT_OK;
+}
+
+static skfft_status fill(Pass *pass, HostDft *dft) {
+    Rader *self = (Rader *)pass;
+    int64_t p = pass->length;
+    int64_t generator = primitive_root(p);
+    self->powers = (int32_t *)(pass->table + self->row_bytes);
+    self->logarithms = self->powers + p;
+    for (int64_t q = 0, power = 1; q < p - 1; q++, power = power * generator % p) {
+        self->powers[q] = (int32_t)power;
+        self->logarithms[power - 1] = (int32_t)q;
+    }
+    double(*roots)[2] = malloc(2 * p * sizeof *roots);
+    if (!roots)
+        return fail(SKFFT_OUT_OF_MEMORY, "no host memory for the filter of length %lld", (long long)p);
+    skfft_status status = fill_filter(self, roots, dft);
+    free(roots);
+    return status;
+}
+
+Pass *plan_rader(const Planner *planner, Lines lines) {
+    static const PassKind kind = {"Rader row", run, fill};
+    static const double PERMUTING_COST = 3; // cycles for each point, with its product
+    // Beyond this the permutations miss the cache, and Bluestein's longer transforms are faster.
+    enum { MOST_BYTES = 8 * L2_BYTES, LARGEST_FACTOR = 31 };
+    int64_t p = lines.points.length;
+    if (p * planner->point_bytes > MOST_BYTES || smallest_factor(p) != p ||
+        largest_factor(p - 1) > LARGEST_FACTOR)
+        return NULL;
+    Rader *self = NEW_PASS(planner, Rader, &kind, NULL, p);
+    Pass *child = plan_row(planner, p - 1, false, lines.threads);
+    self->lines = lines.lines;
+    self->row_bytes = whole_lines(p * planner->point_bytes);
+    self->pass.children[0] = child;
+    self->pass.cost = (2 * child->cost + PERMUTING_COST * p) * lines.lines.length;
+    self->pass.scratch_bytes = 2 * self->row_bytes + child->scratch_bytes;
+    self->pass.table_bytes = self->row_bytes + 2 * p * sizeof(int32_t);
+    return &self->pass;
+}

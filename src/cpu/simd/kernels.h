@@ -1,0 +1,34 @@
+// Defines the Kernels named KERNELS, whose codelets are in RADICES.
+#pragma once
+#include "cpu/simd/planes.h"
+#include "cpu/simd/points.h"
+#include "cpu/simd/prime.h"
+#include "cpu/simd/rows.h"
+#include "cpu/simd/untangle.h"
+
+extern const Radix RADICES[MAX_RADIX + 1];
+
+const Kernels KERNELS = {
+    .lanes = LANES,
+    .slot_bytes = sizeof(Slot),
+#if defined __x86_64__ && !defined __AVX512F__
+    .registers = 16,
+#else
+    .registers = 32,
+#endif
+    .radices = RADICES,
+    .prime = prime,
+    .load_rows = {load_complex_rows, load_real_rows},
+    .store_rows = {store_complex_rows, store_real_rows},
+    .store_twisted = store_twisted,
+    .untangle_tile = untangle_tile,
+    .untangle_row = untangle_row,
+    .mirror_tile = mirror_tile,
+    .multiply = multiply,
+    .gather = gather,
+    .accumulate = accumulate,
+    .make_slots = make_slots,
+    .read = read_planes,
+    .write = write_planes,
+    .apply = apply,
+};

@@ -1,0 +1,45 @@
+// Loops over interleaved points.
+#pragma once
+#include "printed_steps.h"
+
+INLINE void multiply_vector(Pair *out, const Pair *a, const Pair *b, Vector sign) {
+    Slot factor = load_points(b);
+    store_points(out, step_multiply(load_points(a), (Slot){factor.re, factor.im * sign}));
+}
+
+static void multiply(char *out, const char *a, const char *b, int64_t count, bool conjugate_b) {
+    Real sign = conjugate_b ? -1 : 1;
+    Pair *product = (Pair *)out;
+    const Pair *x = (const Pair *)a;
+    const Pair *y = (const Pair *)b;
+    Pair last[LANES];
+    if (count < LANES) {
+        Pair padded[LANES] = {0};
+        memcpy(last, padded, sizeof last);
+        multiply_vector(last, memcpy(last, x, count * sizeof *x), memcpy(padded, y, count * sizeof *y),
+                        broadcast(sign));
+        memcpy(product, last, count * sizeof *last);
+        return;
+    }
+    // The last vector overlaps its neighbour, so it is read before that is written.
+    multiply_vector(last, x + count - LANES, y + count - LANES, broadcast(sign));
+    for (int64_t i = 0; i < count - LANES; i += LANES)
+        multiply_vector(product + i, x + i, y + i, broadcast(sign));
+    memcpy(product + count - LANES, last, sizeof last);
+}
+
+static void gather(char *out, const char *in, const int32_t *indices, int64_t count) {
+    _Pragma("GCC unroll 4") for (int64_t i = 0; i < count; i++) {
+        memcpy(out + i * sizeof(Pair), in + indices[i] * sizeof(Pair), sizeof(Pair));
+    }
+}
+
+static void accumulate(char *sum, const char *point, double factor) {
+    ((Pair *)sum)->re += ((const Pair *)point)->re * (Real)factor;
+    ((Pair *)sum)->im += ((const Pair *)point)->im * (Real)factor;
+}
+
+static void make_slots(char *points, int64_t slots) {
+    for (int64_t i = 0; i < slots; i++)
+        store_slot((Slot *)points + i, load_points((Slot *)points + i));
+}

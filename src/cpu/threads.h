@@ -1,0 +1,11 @@
+// Shares loops between threads. Without OpenMP, and in the child of a fork, there is one.
+#pragma once
+#include <stdint.h>
+
+int available_threads(void);
+
+// Does the items from `first` up to `end`, as worker number `worker`.
+typedef void Share(const void *context, int64_t first, int64_t end, int worker);
+
+// Each worker's share depends only on `count` and `workers`, however many threads there really are.
+void share_out(int workers, int64_t count, Share *share, const void *context);

@@ -1,0 +1,83 @@
+// A row that fits the cache, as a matrix of `radix` rows. One codelet transforms its columns, twiddles
+// them and turns the matrix over in registers. The rows are then lanes, and leave as columns.
+#include "cpu/lanes.h"
+#include "support/error.h"
+
+typedef struct {
+    Pass pass;
+    Lanes lanes;
+    Stage turn;
+    Axis lines;
+    int64_t whole; // vectors of the turn's outputs
+    bool partial;  // whether one more overlaps the last of them
+} Turn;
+
+static void run(const Pass *pass, const Call *call) {
+    const Turn *self = (const Turn *)pass;
+    const Lanes *lanes = &self->lanes;
+    ptrdiff_t stride = self->turn.sweep.radix * pass->point_bytes;
+    char *tiles = call->scratch;
+    for (int64_t line = 0; line < call->lines; line++) {
+        char *out = call->out + line * self->lines.out;
+        self->turn.codelet(&self->turn.sweep, call->in + line * self->lines.in, tiles, lanes->length,
+                           pass->point_bytes, entry_gain(call));
+        lanes_transform(lanes, tiles, self->whole + self->partial);
+        lanes_leave(lanes, tiles, out, stride, self->whole, exit_gain(call));
+        if (self->partial)
+            lanes_leave(lanes, tiles + self->whole * lanes->tile_bytes,
+                        out + stride - pass->kernels->slot_bytes, stride, 1, exit_gain(call));
+    }
+}
+
+static skfft_status fill(Pass *pass, HostDft *dft) {
+    (void)dft;
+    Turn *self = (Turn *)pass;
+    Sweep *sweep = &self->turn.sweep;
+    char *twiddles = pass->table + self->lanes.table_bytes;
+    TRY(fill_lanes(&self->lanes, pass->table));
+    sweep->places = self->lanes.before;
+    sweep->twiddles = twiddles;
+    return fill_root_slots(pass->kernels, twiddles, pass->length, (Progression){sweep->radix - 1, 1, 1},
+                           (Progression){self->lanes.length, 0, 1});
+}
+
+static double cost_of(const Lanes *lanes, int radix) {
+    const Kernels *kernels = lanes->kernels;
+    int64_t tiles = ceil_div(radix, kernels->lanes);
+    double butterfly =
+        radix * radix_cost(kernels, radix, true) + tiles * kernels->lanes * transpose_cost(kernels);
+    return ceil_div(lanes->length, kernels->lanes) * butterfly + tiles * lanes->cost;
+}
+
+Pass *plan_turn(const Planner *planner, const Kernels *kernels, Lines lines) {
+    static const PassKind kind = {"turned row", run, fill};
+    int64_t n = lines.points.length;
+    Lanes lanes = {0};
+    int radix = 0;
+    for (int r = 2; r <= MAX_RADIX && n / r >= kernels->lanes; r++) {
+        Lanes other;
+        if (n % r || !kernels->radices[r].codelet[CODELET_TURN] ||
+            !plan_lanes(&other, kernels, n / r, false, true))
+            continue;
+        if (!radix || cost_of(&other, r) < cost_of(&lanes, radix)) {
+            lanes = other;
+            radix = r;
+        }
+    }
+    if (!radix)
+        return NULL;
+    Turn *self = NEW_PASS(planner, Turn, &kind, kernels, n);
+    int64_t butterflies = ceil_div(lanes.length, kernels->lanes);
+    self->lanes = lanes;
+    self->turn =
+        (Stage){kernels->radices[radix].codelet[CODELET_TURN],
+                .sweep = {radix, butterflies, .in.leg = lanes.length, .out.repeat = lanes.tile_bytes}};
+    self->lines = lines.lines;
+    self->whole = radix / kernels->lanes;
+    self->partial = radix % kernels->lanes;
+    self->pass.lanes = &self->lanes;
+    self->pass.cost = cost_of(&lanes, radix) * lines.lines.length;
+    self->pass.scratch_bytes = (self->whole + self->partial) * lanes.tile_bytes;
+    self->pass.table_bytes = lanes.table_bytes + butterflies * (radix - 1) * kernels->slot_bytes;
+    return &self->pass;
+}
