@@ -34,7 +34,7 @@ function(add_drop_in major version)
     file(GENERATE OUTPUT ${script_file} CONTENT "${script}")
 
     add_library(cufft${major} SHARED version.c unpublished.c $<TARGET_OBJECTS:skfft_classic>
-                $<TARGET_OBJECTS:skfft_core>)
+                ../cpu/threads.c "$<FILTER:$<TARGET_OBJECTS:skfft_core>,EXCLUDE,cpu/threads\\.c>") # without OpenMP
     target_compile_definitions(cufft${major} PRIVATE CLASSIC_VERSION=${version})
     target_include_directories(cufft${major} PRIVATE .. ${PROJECT_SOURCE_DIR}/include)
     target_link_libraries(cufft${major} PRIVATE m Threads::Threads ${CMAKE_DL_LIBS})
