@@ -269,6 +269,31 @@ typedef struct musaLibXtDesc_t {
     void *libDescriptor;
 } musaLibXtDesc;
 
+// Between Create and MakePlan. From then on, workSize points to one size for each device.
+MUFFTAPI mufftResult mufftXtSetGPUs(mufftHandle plan, int nGPUs, int *whichGPUs);
+// One pointer for each device.
+MUFFTAPI mufftResult mufftXtSetWorkArea(mufftHandle plan, void **workArea);
+// Fills in a mufftXt1dFactors, which tells where a single 1D transform leaves each frequency.
+MUFFTAPI mufftResult mufftXtQueryPlan(mufftHandle plan, void *queryStruct, mufftXtQueryType queryType);
+
+MUFFTAPI mufftResult mufftXtMalloc(mufftHandle plan, musaLibXtDesc **descriptor, mufftXtSubFormat format);
+MUFFTAPI mufftResult mufftXtFree(musaLibXtDesc *descriptor);
+// A device side is a descriptor, and a host side an array in natural order. Returns when it is done.
+MUFFTAPI mufftResult mufftXtMemcpy(mufftHandle plan, void *dstPointer, void *srcPointer,
+                                   mufftXtCopyType type);
+
+// A single transform runs in place, and changes the descriptor's format. Without a stream, these wait.
+MUFFTAPI mufftResult mufftXtExecDescriptor(mufftHandle plan, musaLibXtDesc *input, musaLibXtDesc *output,
+                                           int direction);
+MUFFTAPI mufftResult mufftXtExecDescriptorC2C(mufftHandle plan, musaLibXtDesc *input, musaLibXtDesc *output,
+                                              int direction);
+MUFFTAPI mufftResult mufftXtExecDescriptorR2C(mufftHandle plan, musaLibXtDesc *input, musaLibXtDesc *output);
+MUFFTAPI mufftResult mufftXtExecDescriptorC2R(mufftHandle plan, musaLibXtDesc *input, musaLibXtDesc *output);
+MUFFTAPI mufftResult mufftXtExecDescriptorZ2Z(mufftHandle plan, musaLibXtDesc *input, musaLibXtDesc *output,
+                                              int direction);
+MUFFTAPI mufftResult mufftXtExecDescriptorD2Z(mufftHandle plan, musaLibXtDesc *input, musaLibXtDesc *output);
+MUFFTAPI mufftResult mufftXtExecDescriptorZ2D(mufftHandle plan, musaLibXtDesc *input, musaLibXtDesc *output);
+
 #ifdef __cplusplus
 }
 #endif

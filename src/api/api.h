@@ -23,6 +23,7 @@ skfft_status plan_with_callbacks(skfft_plan **plan, const skfft_problem *problem
 skfft_status estimate_with_callbacks(size_t *work_size, const skfft_problem *problem, size_t problem_size,
                                      Callbacks callbacks);
 
+skfft_status device_default_engine(const Engine **engine);
 skfft_status device_open(Device *device, skfft_device which);
 
 // Copies a caller's struct, which an older or newer skfft.h may have made shorter or longer.

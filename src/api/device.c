@@ -13,7 +13,7 @@ static bool is_word(const char *text, const char *word) {
     return strncasecmp(text, word, length) == 0 && !text[length + strspn(text + length, SPACES)];
 }
 
-static skfft_status choose_default_engine(const Engine **engine) {
+skfft_status device_default_engine(const Engine **engine) {
     const char *wish = getenv("SKFFT_DEVICE");
     if (!wish || is_word(wish, "")) {
         int count = 0;
@@ -35,7 +35,7 @@ skfft_status device_open(Device *device, skfft_device which) {
                     "device is %d; use SKFFT_CPU, SKFFT_GPU + i, or 0 for the default", which);
     const Engine *engine = which == SKFFT_CPU ? &cpu_engine : &gpu_engine;
     if (which == SKFFT_DEFAULT_DEVICE)
-        TRY(choose_default_engine(&engine));
+        TRY(device_default_engine(&engine));
     device->engine = engine;
     skfft_status status = engine->open(device, engine == &cpu_engine ? SKFFT_CPU : which);
     if (status != SKFFT_OK)

@@ -1,5 +1,7 @@
 # The classic API is compiled once, under muFFT's names. Each library holds the whole engine.
 add_library(skfft_classic OBJECT execute.c handle.c plain.c planning.c report.c request.c settings.c)
+target_sources(skfft_classic PRIVATE several/descriptor.c several/execute.c several/plan.c several/spread.c
+               several/stage.c several/team.c)
 target_link_libraries(skfft_classic PUBLIC skfft_core)
 
 add_library(mufft SHARED version.c)

@@ -1,1 +1,1 @@
-target_sources(skfft_core PRIVATE cache.c context.c driver.c engine.c launch.c limits.c load.c module.c turnstile.c)
+target_sources(skfft_core PRIVATE cache.c context.c driver.c engine.c launch.c limits.c load.c module.c peers.c turnstile.c)

@@ -24,17 +24,21 @@
     X(cuCtxGetId, CUcontext context, unsigned long long *id) \
     X(cuCtxPushCurrent_v2, CUcontext context) \
     X(cuCtxPopCurrent_v2, CUcontext *context) \
+    X(cuDeviceCanAccessPeer, int *can, CUdevice device, CUdevice peer) \
+    X(cuCtxEnablePeerAccess, CUcontext peer, unsigned flags) \
     X(cuMemAlloc_v2, CUdeviceptr *memory, size_t bytes) \
     X(cuMemFree_v2, CUdeviceptr memory) \
     X(cuMemAllocAsync, CUdeviceptr *memory, size_t bytes, CUstream stream) \
     X(cuMemFreeAsync, CUdeviceptr memory, CUstream stream) \
     X(cuPointerGetAttribute, void *value, CUpointer_attribute attribute, CUdeviceptr memory) \
     X(cuMemcpyAsync, CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) \
+    X(cuMemcpy3DAsync_v2, const CUDA_MEMCPY3D *copy, CUstream stream) \
     X(cuMemsetD8Async, CUdeviceptr memory, unsigned char value, size_t bytes, CUstream stream) \
     X(cuStreamCreate, CUstream *stream, unsigned flags) \
     X(cuStreamDestroy_v2, CUstream stream) \
     X(cuStreamSynchronize, CUstream stream) \
     X(cuStreamGetId, CUstream stream, unsigned long long *id) \
+    X(cuStreamGetCtx, CUstream stream, CUcontext *context) \
     X(cuStreamWaitEvent, CUstream stream, CUevent event, unsigned flags) \
     X(cuEventCreate, CUevent *event, unsigned flags) \
     X(cuEventDestroy_v2, CUevent event) \

@@ -7,7 +7,7 @@ typedef struct {
     // Alive now
     int64_t allocations, bytes, modules, streams, events;
     // So far
-    int64_t calls, module_loads, launches, copies;
+    int64_t calls, module_loads, launches, copies, peer_links;
     int64_t waits;  // calls that block the host: synchronising, cuMemFree and cuModuleUnload
     int64_t faults; // each also went to stderr
     bool failure_pending;

@@ -150,3 +150,27 @@ CUresult cuCtxSynchronize(void) {
     wait_for_context(context);
     return CUDA_SUCCESS;
 }
+
+// Devices of one model are peers.
+CUresult cuDeviceCanAccessPeer(int *can, CUdevice device, CUdevice peer) {
+    DRIVER_CALL;
+    const Model *model, *peer_model;
+    CHECK(device_model(device, &model));
+    CHECK(device_model(peer, &peer_model));
+    *can = device != peer && model == peer_model;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned flags) {
+    DRIVER_CALL;
+    CUcontext context;
+    CHECK(current_context(&context));
+    CHECK(require_context(peer));
+    if (flags || peer->device == context->device || peer->model != context->model)
+        return complain(CUDA_ERROR_PEER_ACCESS_UNSUPPORTED, "access is enabled to a device that is no peer");
+    if (context->peers >> peer->device & 1)
+        return CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED;
+    context->peers |= 1U << peer->device;
+    state.peer_links++;
+    return CUDA_SUCCESS;
+}

@@ -50,6 +50,7 @@ struct CUctx_st {
     CUdevice device;
     const Model *model;
     int references; // to a primary context
+    unsigned peers; // a bit for each device that it has enabled access to
     CUstream legacy;
     Progress orphans; // of its destroyed streams
 };
@@ -88,6 +89,7 @@ typedef struct Work {
     CUresult (*run)(const struct Work *work, CUstream stream);
     uint64_t to, from;
     size_t bytes;
+    size_t more_rows, to_pitch, from_pitch; // of a copy
     unsigned char value;
     CUmodule module;
     Launch launch;

@@ -168,6 +168,15 @@ CUresult cuStreamGetId(CUstream stream, unsigned long long *id) {
     return CUDA_SUCCESS;
 }
 
+CUresult cuStreamGetCtx(CUstream stream, CUcontext *context) {
+    DRIVER_CALL;
+    if (!stream || stream == CU_STREAM_LEGACY || stream == CU_STREAM_PER_THREAD)
+        return current_context(context);
+    CHECK(require_alive(stream, "stream"));
+    *context = stream->object.context;
+    return CUDA_SUCCESS;
+}
+
 static void release_event(Object *object) {
     state.events--;
     free(((CUevent)object)->progress);

@@ -134,30 +134,54 @@ CUresult cuMemsetD8Async(CUdeviceptr memory, unsigned char value, size_t bytes, 
                  : CUDA_SUCCESS;
 }
 
-// The host gets unwritten bytes as 0xff, which makes NaNs, and has waited for the stream when it gets them.
+// The host gets unwritten bytes as 0xff, which makes NaNs.
+static void copy_row(Allocation *to, uint64_t target, const Allocation *from, uint64_t source, size_t bytes) {
+    unsigned char *output = to ? to->bytes + (target - to->address) : device_pointer(target);
+    const unsigned char *marks = from ? from->written + (source - from->address) : NULL;
+    memcpy(output, from ? from->bytes + (source - from->address) : device_pointer(source), bytes);
+    if (to && from)
+        memcpy(to->written + (target - to->address), marks, bytes);
+    else if (to)
+        memset(to->written + (target - to->address), WRITTEN, bytes);
+    for (size_t i = 0; !to && from && i < bytes; i++)
+        output[i] |= ~marks[i];
+}
+
 static CUresult run_copy(const Work *work, CUstream stream) {
     Allocation *to, *from;
-    CHECK(touch(stream, work->from, work->bytes, false, &from));
-    CHECK(touch(stream, work->to, work->bytes, true, &to));
+    size_t to_span = work->more_rows * work->to_pitch + work->bytes;
+    size_t from_span = work->more_rows * work->from_pitch + work->bytes;
+    CHECK(touch(stream, work->from, from_span, false, &from));
+    CHECK(touch(stream, work->to, to_span, true, &to));
     if ((to || from) && !is_local(to, stream) && !is_local(from, stream))
         return complain(CUDA_ERROR_INVALID_VALUE, "neither side of a copy belongs to the stream's context");
-    if (work->to < work->from + work->bytes && work->from < work->to + work->bytes)
+    if (work->to < work->from + from_span && work->from < work->to + to_span)
         return complain(CUDA_ERROR_INVALID_VALUE, "the two sides of a copy overlap");
     state.copies++;
-    unsigned char *target = to ? to->bytes + (work->to - to->address) : device_pointer(work->to);
-    const unsigned char *marks = from ? from->written + (work->from - from->address) : NULL;
-    memcpy(target, from ? from->bytes + (work->from - from->address) : device_pointer(work->from),
-           work->bytes);
-    if (to && from) {
-        memcpy(to->written + (work->to - to->address), marks, work->bytes);
-    } else if (to) {
-        memset(to->written + (work->to - to->address), WRITTEN, work->bytes);
-    } else {
-        for (size_t i = 0, count = marks ? work->bytes : 0; i < count; i++)
-            target[i] |= ~marks[i];
+    for (size_t row = 0; row <= work->more_rows; row++)
+        copy_row(to, work->to + row * work->to_pitch, from, work->from + row * work->from_pitch, work->bytes);
+    if (!to) // a copy to pageable memory returns when it is done
         wait_for_stream(stream);
-    }
     return CUDA_SUCCESS;
+}
+
+CUresult cuMemcpy3DAsync_v2(const CUDA_MEMCPY3D *copy, CUstream stream) {
+    DRIVER_CALL;
+    CHECK(find_stream(&stream));
+    if (copy->srcMemoryType != CU_MEMORYTYPE_UNIFIED || copy->dstMemoryType != CU_MEMORYTYPE_UNIFIED ||
+        copy->Depth != 1 || copy->Height == 0)
+        return complain(CUDA_ERROR_INVALID_VALUE, "only one plane of unified memory is simulated");
+    if (copy->srcPitch < copy->WidthInBytes || copy->dstPitch < copy->WidthInBytes ||
+        copy->srcPitch > INT32_MAX || copy->dstPitch > INT32_MAX)
+        return complain(CUDA_ERROR_INVALID_VALUE, "beyond the limits: the pitch of a copy");
+    Work work = {run_copy,
+                 .to = copy->dstDevice,
+                 .from = copy->srcDevice,
+                 .bytes = copy->WidthInBytes,
+                 .more_rows = copy->Height - 1,
+                 .to_pitch = copy->dstPitch,
+                 .from_pitch = copy->srcPitch};
+    return submit(&work, stream);
 }
 
 CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) {

@@ -1,0 +1,22 @@
+add_library(several_trial OBJECT trial.c)
+target_link_libraries(several_trial PUBLIC mufft skfft_check)
+foreach(name transforms calls vendor)
+    add_executable(several_${name} ${name}.c)
+    target_link_libraries(several_${name} PRIVATE several_trial)
+endforeach()
+target_include_directories(several_calls PRIVATE $<TARGET_PROPERTY:simulator,INTERFACE_INCLUDE_DIRECTORIES>)
+
+foreach(name transforms calls)
+    add_test(NAME several.${name}.cpu COMMAND several_${name})
+    set_tests_properties(several.${name}.cpu PROPERTIES ENVIRONMENT SKFFT_DEVICE=cpu)
+    add_test(NAME several.${name}.simulator COMMAND several_${name})
+    set_tests_properties(several.${name}.simulator PROPERTIES ENVIRONMENT_MODIFICATION ${SKFFT_ON_SIMULATOR}
+                         ENVIRONMENT "SKFFT_DEVICE=gpu;SKFFT_SIMULATOR_DEVICES=sm_90,sm_90,sm_80,sm_75")
+endforeach()
+
+add_test(NAME several.transforms.gpu COMMAND several_transforms gpu)
+set_tests_properties(several.transforms.gpu PROPERTIES SKIP_RETURN_CODE 77 LABELS gpu)
+foreach(count 2 3 4 8)
+    add_test(NAME several.vendor.${count} COMMAND several_vendor ${count})
+    set_tests_properties(several.vendor.${count} PROPERTIES SKIP_RETURN_CODE 77 LABELS gpu)
+endforeach()
