@@ -8,7 +8,9 @@ target_include_directories(skfft_check PUBLIC .)
 target_link_libraries(skfft_check PUBLIC skfft OpenMP::OpenMP_C m ${CMAKE_DL_LIBS})
 
 add_executable(skfft_cli EXCLUDE_FROM_ALL
-    ahead.c bench.c draw.c inspect.c main.c options.c report.c rows.c verify.c workers.c
+    ahead.c bench.c draw.c inspect.c main.c options.c report.c rows.c run.c verify.c workers.c
     bench/cufft.c bench/fftw.c bench/peer.c)
 target_link_libraries(skfft_cli PRIVATE skfft_check)
 set_target_properties(skfft_cli PROPERTIES OUTPUT_NAME skfft RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set_source_files_properties(run.c PROPERTIES COMPILE_DEFINITIONS DROP_INS_FROM_BIN="${SKFFT_DROP_INS_FROM_BIN}")
+add_dependencies(skfft_cli cufft11 cufft12)

@@ -15,6 +15,7 @@ static const Entry commands[] = {
     {"verify", "PROBLEM...", "Check results against a long double reference", VERIFY, verify_command},
     {"bench", "PROBLEM...", "Check and time problems, beside cuFFT, FFTW and MKL", BENCH, bench_command},
     {"draw", "", "Write a suite of realistic problems, or a sweep of lengths", DRAW, draw_command},
+    {"run", "PROGRAM...", "Start a program with Skipper in the place of cuFFT", 0, NULL},
 };
 
 int complain(int status) {
@@ -36,6 +37,8 @@ static bool is_help(const char *word) {
 }
 
 static int start(const Entry *entry, int argc, char **argv) {
+    if (!entry->run && (argc < 2 || !is_help(argv[1]))) // any options are the program's
+        return run_command(argv + 1);
     for (int i = 1; i < argc; i++)
         if (is_help(argv[i])) {
             printf("usage: skfft %s [OPTION...] %s\n%s.\n", entry->name, entry->arguments, entry->purpose);

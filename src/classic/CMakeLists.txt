@@ -17,6 +17,13 @@ set_target_properties(mufft PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PR
 # Beside libskfft, the classic calls must still reach this copy of the engine.
 target_link_options(mufft PRIVATE LINKER:-Bsymbolic-functions)
 
+# libmufft with musa_runtime.h on the include path, for programs that were written for MUSA.
+add_library(musa_runtime INTERFACE)
+add_library(skfft::musa_runtime ALIAS musa_runtime)
+target_link_libraries(musa_runtime INTERFACE mufft)
+target_include_directories(musa_runtime INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/skfft/musa>
+                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/skfft/musa>)
+
 # A drop-in gives every function in mufft.h cuFFT's name through a linker script, and hides the rest.
 set(header ${PROJECT_SOURCE_DIR}/include/mufft.h)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
@@ -45,14 +52,18 @@ function(add_drop_in major version)
                           LINK_DEPENDS ${script_file} LIBRARY_OUTPUT_DIRECTORY ${drop_ins})
 endfunction()
 
-# A private folder, so that the vendor's library is never shadowed by accident.
-set(drop_ins ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR}/skfft)
+# A private folder, so that the vendor's library is never shadowed by accident. `skfft run` finds it
+# by the same relative path in the build tree and once installed.
+file(RELATIVE_PATH from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/skfft)
+set(SKFFT_DROP_INS_FROM_BIN ${from_bin} PARENT_SCOPE)
+cmake_path(SET drop_ins NORMALIZE ${PROJECT_BINARY_DIR}/bin/${from_bin})
 add_drop_in(11 11401) # CUDA 12.9's cuFFT
 add_drop_in(12 12000) # CUDA 13.0's
 file(MAKE_DIRECTORY ${drop_ins})
 file(CREATE_LINK libcufft.so.12 ${drop_ins}/libcufft.so SYMBOLIC)
 
-install(TARGETS mufft mufft_static EXPORT skfft-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS mufft mufft_static musa_runtime EXPORT skfft-targets
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS cufft11 cufft12 DESTINATION ${CMAKE_INSTALL_LIBDIR}/skfft)
 install(FILES ${drop_ins}/libcufft.so DESTINATION ${CMAKE_INSTALL_LIBDIR}/skfft)
 install(FILES ${header} TYPE INCLUDE)

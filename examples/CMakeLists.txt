@@ -1,0 +1,5 @@
+add_executable(example_filter filter.c)
+target_link_libraries(example_filter PRIVATE skfft::musa_runtime m)
+add_test(NAME example.filter COMMAND example_filter)
+add_test(NAME example.filter.simulator COMMAND example_filter)
+set_tests_properties(example.filter.simulator PROPERTIES ENVIRONMENT_MODIFICATION ${SKFFT_ON_SIMULATOR})

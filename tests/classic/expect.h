@@ -1,0 +1,18 @@
+// What the classic tests share. They use only the public headers, so they run on any device.
+#pragma once
+#include <mufft.h>
+#include <musa_runtime.h>
+
+#define INTS(...) ((int[]){__VA_ARGS__})
+#define LONGS(...) ((long long[]){__VA_ARGS__})
+
+#define EXPECT(expected, call) expect_equal(expected, call, #call, __FILE__, __LINE__)
+#define SUCCEEDS(call) EXPECT(0, call)
+#define HOLDS(condition) EXPECT(true, condition)
+void expect_equal(long long expected, long long actual, const char *text, const char *file, int line);
+
+// Runs the tests and gives the exit status. With the argument "gpu", skips if there is none.
+int run_tests(int argc, char **argv, void (*const tests[])(void));
+
+void *device_copy(const void *host, size_t bytes);
+mufftHandle empty_handle(void);
