@@ -42,8 +42,9 @@ function(add_drop_in major version)
     set(script_file ${CMAKE_CURRENT_BINARY_DIR}/cufft${major}.ld)
     file(GENERATE OUTPUT ${script_file} CONTENT "${script}")
 
-    add_library(cufft${major} SHARED version.c unpublished.c $<TARGET_OBJECTS:skfft_classic>
-                ../cpu/threads.c "$<FILTER:$<TARGET_OBJECTS:skfft_core>,EXCLUDE,cpu/threads\\.c>") # without OpenMP
+    # threads.c is compiled again without OpenMP, whose runtime could clash with the program's.
+    add_library(cufft${major} SHARED version.c unpublished.c ../cpu/threads.c $<TARGET_OBJECTS:skfft_classic>
+                $<FILTER:$<TARGET_OBJECTS:skfft_core>,EXCLUDE,/cpu/threads\\.c\\.o$>)
     target_compile_definitions(cufft${major} PRIVATE CLASSIC_VERSION=${version})
     target_include_directories(cufft${major} PRIVATE .. ${PROJECT_SOURCE_DIR}/include)
     target_link_libraries(cufft${major} PRIVATE m Threads::Threads ${CMAKE_DL_LIBS})
