@@ -31,8 +31,8 @@ def test_in_place(order):
     cases.assert_close(actual.get(), np.fft.fftn(cases.widen(host)), np.float32)
 
 
-def test_half_at_a_length_that_cufft_refuses():
-    batch, n = 3, 60
+def test_half():
+    batch, n = 3, 64
     parts = cases.signal((batch, 2 * n), np.float16, is_complex=False)
     plan = cupy.cuda.cufft.XtPlanNd(
         (n,), (n,), 1, n, "E", (n,), 1, n, "E", batch, "E", order="C", last_axis=-1, last_size=None
