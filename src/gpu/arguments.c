@@ -9,6 +9,7 @@ enum { KNOWN_BITS = 4 };
 // Leaves room to add any offset.
 static const Range POINTER_RANGE = {0, INT64_C(1) << 60};
 
+static const double TABLE_NC = 1;
 static bool same_argument(const Argument *a, const Argument *b) {
     return a->kind == b->kind && a->integer == b->integer && a->real[0] == b->real[0] &&
            a->real[1] == b->real[1] && a->buffer == b->buffer &&
@@ -81,7 +82,9 @@ static Value address_of(Generator *g, const View *view, const Point *point) {
 }
 
 static Access access_of(Generator *g, const View *view) {
-    Space other = view->buffer == BUFFER_TABLE ? SPACE_CONSTANT : SPACE_GLOBAL;
+    // The compiler would keep constant twiddles in registers all the way to a convolution's second half.
+    bool constant = view->buffer == BUFFER_TABLE && g->schedule->job->kind != JOB_CONVOLVE;
+    Space other = constant ? SPACE_CONSTANT : SPACE_GLOBAL;
     Access access = {
         .space = view == g->view ? g->space : other, .type = view->type, .is_complex = view->is_complex};
     if (view->callback) {
@@ -99,11 +102,7 @@ static Access access_of(Generator *g, const View *view) {
 
 static Complex load(Port *port, const View *view, const Point *point) {
     Generator *g = (Generator *)port;
-    if (!g->prefetches)
-        return ir_load(port->f, access_of(g, view), address_of(g, view, point), point->live);
-    if (view == g->view && !view->callback)
-        ir_effect(port->f, OP_PREFETCH, address_of(g, view, point), point->live);
-    return (Complex){ZERO, ZERO};
+    return ir_load(port->f, access_of(g, view), address_of(g, view, point), point->live);
 }
 
 static void store(Port *port, const View *view, const Point *point, Complex value) {

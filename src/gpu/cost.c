@@ -124,9 +124,9 @@ static Work butterfly_work(const Pass *pass, const Tile *tile, const Stage *stag
                  .wavefronts = shared_accesses * points * words};
     if (stage->digit != NO_DIGIT) {
         Twiddles twiddles = plan_twiddles(pass, tile, stage->digit);
-        work.arithmetic += 4 * (ways * (twiddles.factor_count ? radix - 1 : 0) + twiddles.products);
-        work.others += twiddles.loads;
-        work.wavefronts += twiddles.loads * words / 2;
+        work.arithmetic += ways * twiddles.instructions;
+        work.others += ways * twiddles.loads;
+        work.wavefronts += ways * twiddles.loads * words / 2;
     }
     if (stage->end)
         work.others += (double)radix * step_instructions(stage->end->side);

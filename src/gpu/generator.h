@@ -12,7 +12,7 @@ typedef struct {
     const View *view;
     Space space;
     Value ring_offset; // bytes, where the view is a ring
-    bool prefetches;
+
 } Generator;
 
 // Addresses in shared memory, of this block or another, fit 32 bits.
@@ -29,6 +29,15 @@ typedef struct {
     Value halved_digit; // its value, in the first pass of a real job
 } Place;
 
+// A wait for other blocks: if `needed`, until the counter at that address reaches `count`.
+typedef struct {
+    Value needed, counter;
+    int64_t count;
+} Wait;
+
+// One thread waits, so a barrier must follow. Without a counter, nothing happens (kernel.c).
+void await_counter(Generator *g, const Wait *wait);
+
 // A tile at work.
 typedef struct {
     const Pass *pass;
@@ -36,6 +45,7 @@ typedef struct {
     Value origin[MAX_PIECES];       // the first column of each untransformed piece
     Value group_origin[MAX_PIECES]; // likewise, of its group
     Value ring_offset;              // of the group's slot, or NONE
+    Wait before_store;              // for the last reader of that slot
 } Site;
 
 // The ends of a pass (ends.c)
@@ -44,5 +54,3 @@ void store_at(Generator *g, const Site *site, Space space, const Place *place, C
 
 // The stages of a tile (stages.c). Returns the bytes of shared memory used.
 int generate_tile(Generator *g, const Site *site, int shared_allowance);
-// Asks L2 for what the tile will load, if `wanted`.
-void prefetch_tile(Generator *g, const Site *site, Value wanted);

@@ -3,12 +3,6 @@
 #include "gpu/ptx.h"
 #include "math/integer.h"
 
-// Few resident blocks cannot keep memory busy by themselves, so each asks L2 for a later block's
-// input, this part of L2 ahead.
-static const double PREFETCH_PART = 0.08;
-static const double PREFETCH_RESIDENT = 2;
-static const double PREFETCH_RELAY = 0;
-
 static int64_t nearest_stride(const Pass *pass, int piece) {
     return min64(pass->load.stride[piece], pass->store.stride[piece]);
 }
@@ -51,23 +45,6 @@ static Site locate(Function *f, const Launch *launch, int p, Value group, Value 
     return site;
 }
 
-// The number of groups, or in a lone pass of tiles, that make up the distance of a prefetch.
-static int64_t groups_ahead(const Generator *g, const Launch *launch) {
-    double bytes = (double)block_points(launch->passes, launch->tiles) * launch->tiles->cluster *
-                   (double)launch->relay.tiles[0] * point_bytes(g->schedule->job);
-    return (int64_t)(PREFETCH_PART * (double)g->schedule->limits.l2_bytes / bytes) + 1;
-}
-
-static void prefetch_group(Generator *g, const Launch *launch, Value group, Value index) {
-    Function *f = g->port.f;
-    int64_t ahead = groups_ahead(g, launch);
-    int64_t left = launch->relay.groups - ahead;
-    if (left <= 0)
-        return;
-    Site site = locate(f, launch, 0, ir_affine(f, ir_within(f, group, left), 1, ahead), index);
-    prefetch_tile(g, &site, ir_below(f, ir_term(f, g->port.variable(&g->port, left), -1, group), 0));
-}
-
 static void generate_lone_pass(Generator *g, const Launch *launch) {
     Function *f = g->port.f;
     Kernel *kernel = g->kernel;
@@ -79,9 +56,6 @@ static void generate_lone_pass(Generator *g, const Launch *launch) {
         kernel->starts_early = true;
         ir_effect(f, OP_GRID_START, NONE, NONE);
     }
-    if (kernel->cluster_blocks > 1 ? PREFETCH_RESIDENT > 0
-                                   : resident_blocks(&launch->demand, limits) <= PREFETCH_RESIDENT)
-        prefetch_group(g, launch, group, ir_integer(f, 0));
     Site site = locate(f, launch, 0, group, ir_integer(f, 0));
     kernel->shared_bytes = generate_tile(g, &site, shared_allowance(&launch->demand, limits));
 }
@@ -116,27 +90,32 @@ static Value draw_ticket(Generator *g) {
     return ir_within(f, ir_load(f, access, shared, YES).re, g->kernel->blocks);
 }
 
-static void await(Generator *g, const Launch *launch, Value condition, Value group, int pass) {
+static Wait wait_for(Generator *g, const Launch *launch, Value needed, Value group, int pass) {
+    return (Wait){needed, counter_of(g, launch, group, pass), launch->relay.tiles[pass]};
+}
+
+void await_counter(Generator *g, const Wait *wait) {
+    if (!wait->counter)
+        return;
     Function *f = g->port.f;
-    Value leader = if_leader(g, condition);
-    Value counter = counter_of(g, launch, group, pass);
-    ir_effect(f, OP_AWAIT, counter, ir_integer(f, launch->relay.tiles[pass]));
+    Value leader = if_leader(g, wait->needed);
+    ir_effect(f, OP_AWAIT, wait->counter, ir_integer(f, wait->count));
     ir_end(f, leader);
-    ir_effect(f, OP_BARRIER, NONE, NONE);
 }
 
 static void generate_leg(Generator *g, const Launch *launch, int p, Value group, Value index) {
     Function *f = g->port.f;
     const Relay *relay = &launch->relay;
     int last = launch->pass_count - 1;
-    if (p == 0 && PREFETCH_RELAY)
-        prefetch_group(g, launch, group, index);
-    if (p > 0)
-        await(g, launch, YES, group, p - 1);
-    else if (relay->slots)
-        await(g, launch, ir_not(f, ir_below(f, group, relay->slots)), ir_affine(f, group, 1, -relay->slots),
-              last);
     Site site = locate(f, launch, p, group, index);
+    if (p > 0) {
+        Wait wait = wait_for(g, launch, YES, group, p - 1);
+        await_counter(g, &wait);
+        ir_effect(f, OP_BARRIER, NONE, NONE);
+    } else if (relay->slots) {
+        Value is_reused = ir_not(f, ir_below(f, group, relay->slots));
+        site.before_store = wait_for(g, launch, is_reused, ir_affine(f, group, 1, -relay->slots), last);
+    }
     int bytes = generate_tile(g, &site, shared_allowance(&launch->demand, &g->schedule->limits));
     g->kernel->shared_bytes = (int)max64(g->kernel->shared_bytes, bytes);
     if (p < last || relay->slots) {

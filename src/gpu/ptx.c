@@ -111,9 +111,6 @@ static void print_effect(Printer *p, Value v, const Node *node) {
     case OP_STORE:
         (node->access.space == SPACE_CALLBACK ? print_store_call : print_store)(p, node);
         break;
-    case OP_PREFETCH:
-        line(p, "$?prefetch.global.L2 $a", x[1], x[0]);
-        break;
     case OP_IF:
         if (x[0] == NO)
             line(p, "bra L$n", (int64_t)v);

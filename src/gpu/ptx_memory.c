@@ -13,7 +13,8 @@ static const char *const STORES[] = {
     [SPACE_HANDOVER] = "st.global.cg",
 };
 
-static const double TABLE_NC = 0;
+static const double FLAVOUR = 0;
+static const double HAND = 0;
 
 static const struct {
     const char *name;
@@ -58,14 +59,19 @@ void print_load(Printer *p, Value load) {
         if (condition != YES)
             line(p, "mov.$s $r, 0", bank == BANK_16 ? "b16" : bank == BANK_32 ? "b32" : "b64", raw[i]);
     }
-    if (access.space == SPACE_CONSTANT && !TABLE_NC)
-        access.space = SPACE_GLOBAL;
+    const char *verb = LOADS[access.space];
+    if (access.space == SPACE_STREAM && FLAVOUR)
+        verb = FLAVOUR == 1   ? "ld.global.L1::no_allocate"
+               : FLAVOUR == 2 ? "ld.global.cg"
+               : FLAVOUR == 3 ? "ld.global.L1::evict_first"
+                              : "ld.global.cs.L2::256B";
+    if (access.space == SPACE_HANDOVER && HAND)
+        verb = HAND == 1 ? "ld.global.cs" : "ld.global";
     const char *name = STORAGE[access.type].name;
     if (access.is_complex)
-        line(p, "$?$s.v2.$s {$r, $r}, $a", condition, LOADS[access.space], name, raw[0], raw[1],
-             node->operand[0]);
+        line(p, "$?$s.v2.$s {$r, $r}, $a", condition, verb, name, raw[0], raw[1], node->operand[0]);
     else
-        line(p, "$?$s.$s $r, $a", condition, LOADS[access.space], name, raw[0], node->operand[0]);
+        line(p, "$?$s.$s $r, $a", condition, verb, name, raw[0], node->operand[0]);
     for (int i = 0; converted && i < parts; i++)
         widen(p, p->registers[load + i], raw[i], access.type);
 }

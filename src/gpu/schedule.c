@@ -177,7 +177,8 @@ static Schedule *build(Arena *arena, const Limits *limits, const Job *job, Candi
 }
 
 const Schedule *schedule_job(Arena *arena, const Limits *limits, const Job *job, int choice) {
-    Search s = {.job = job, .limits = limits, .capacity = choice + 1, .draft = {.job = job, .limits = *limits}};
+    Search s = {
+        .job = job, .limits = limits, .capacity = choice + 1, .draft = {.job = job, .limits = *limits}};
     s.ranking = ARENA_NEW(arena, Candidate, s.capacity);
     s.draft.launches = s.launches;
     search(&s);

@@ -8,8 +8,6 @@
 #include <stdlib.h>
 
 enum { MAILBOX_BYTES = 8 };
-// What one prefetch instruction brings into L2.
-static const double PREFETCH_BYTES = 128;
 static const double LOAD_HINT = 1;
 static const double STORE_HINT = 1;
 
@@ -44,14 +42,13 @@ static bool is_owner(const Builder *b, int digit, int share) {
     return b->tile->cluster > 1 && digit == b->tile->owner[share];
 }
 
-// Finds the digits of butterfly number (round * threads + thread) * step.
-static void number_item(const Builder *b, const Stage *stage, const Order *order, int round, int step,
-                        Item *item) {
+// Finds the digits of butterfly number round * threads + thread.
+static void number_item(const Builder *b, const Stage *stage, const Order *order, int round, Item *item) {
     Function *f = b->f;
     int first = round * b->tile->threads;
-    int64_t left = ceil_div(stage->items, step) - first;
+    int64_t left = stage->items - first;
     item->active = ir_below(f, thread_of(b), left);
-    Value rest = ir_affine(f, ir_within(f, thread_of(b), left), step, (int64_t)first * step);
+    Value rest = ir_affine(f, ir_within(f, thread_of(b), left), 1, first);
     for (int i = 0; i < order->count; i++) {
         int d = order->digits[i];
         item->digit[d] = ir_remainder(f, rest, stage->extent[d]);
@@ -226,20 +223,20 @@ static void twiddle_item(const Builder *b, const Stage *stage, Item *item, bool 
     select_point(b, stage, item, 0);
     Place place = place_of(b, item, true, YES);
     Value zero = ir_integer(f, 0);
-    Value phase = zero;
+    Value k = zero;
     for (int i = piece - 1; i >= 0 && pieces[i].axis == pieces[piece].axis; i--) {
         Value inside = ir_below(f, place.index[i], b->pass->extent[i]);
-        phase =
-            ir_term(f, ir_select(f, inside, place.index[i], zero), pieces[i].weight[DOMAIN_FREQUENCY], phase);
+        k = ir_term(f, ir_select(f, inside, place.index[i], zero), pieces[i].weight[DOMAIN_FREQUENCY], k);
     }
-    Value in_tile = zero;
+
     for (int d = 0; d < stage->digit; d++)
         if (b->tile->digits[d].piece == piece)
-            in_tile = ir_term(f, item->digit[d], b->tile->digits[d].late_weight, in_tile);
+            k = ir_term(f, item->digit[d],
+                        b->tile->digits[d].late_weight * pieces[piece].weight[DOMAIN_FREQUENCY], k);
 
     Twiddles twiddles = plan_twiddles(b->pass, b->tile, stage->digit);
     Complex w[MAX_BUTTERFLY];
-    load_twiddles(&b->g->port, &twiddles, phase, in_tile, w);
+    load_twiddles(&b->g->port, &twiddles, k, w);
     for (int j = 1; j < twiddles.radix; j++)
         item->x[j] = complex_mul(f, item->x[j], undo ? conjugate(w[j]) : w[j]);
 }
@@ -280,7 +277,7 @@ static void generate_stage(Builder *b, int s) {
     bool reads_ahead = s == 0 || sends;
     Item *items = ARENA_NEW(f->arena, Item, rounds);
     for (int round = 0; round < rounds; round++) {
-        number_item(b, stage, &b->layout.order[s], round, 1, &items[round]);
+        number_item(b, stage, &b->layout.order[s], round, &items[round]);
         if (reads_ahead)
             read_item(b, s, &items[round], items[round].active);
     }
@@ -288,8 +285,13 @@ static void generate_stage(Builder *b, int s) {
         ir_emit(f, (Node){.op = OP_CLUSTER_ARRIVE, .number = true});
     // The wait comes as late as it can while every thread still passes it.
     bool waits_late = items[0].active == YES;
+    if (b->stage_count == 1 && b->site->before_store.counter) {
+        await_counter(b->g, &b->site->before_store);
+        ir_effect(f, OP_BARRIER, NONE, NONE);
+    }
     if (sends && !waits_late)
         ir_effect(f, OP_CLUSTER_WAIT, NONE, NONE);
+
     for (int round = 0; round < rounds; round++) {
         Value start = ir_if(f, items[round].active);
         if (!reads_ahead)
@@ -300,6 +302,8 @@ static void generate_stage(Builder *b, int s) {
         write_item(b, s, &items[round]);
         ir_end(f, start);
     }
+    if (s == b->stage_count - 2 && !sends)
+        await_counter(b->g, &b->site->before_store);
     if (sends)
         ir_effect(f, OP_RECEIVE, mailbox_in(b, shared_base(b), b->exchanges++), NONE);
     else if (s + 1 < b->stage_count)
@@ -324,27 +328,4 @@ int generate_tile(Generator *g, const Site *site, int shared_allowance) {
     for (int s = 0; s < b.stage_count; s++)
         generate_stage(&b, s);
     return SHARED_HEADER_BYTES + b.layout.points * bytes;
-}
-
-// This is a copying stage that takes one point from each line.
-void prefetch_tile(Generator *g, const Site *site, Value wanted) {
-    Builder b;
-    start_builder(&b, g, site);
-    const End *end = &b.pass->load;
-    Stage stage = b.stages[0];
-    int64_t stretch = stretch_at(b.pass, b.tile, &stage, end, true).bytes;
-    int step = (int)(min64(stretch, (int64_t)PREFETCH_BYTES) / element_bytes(&end->side->view));
-    if (stage.digit != NO_DIGIT) {
-        stage.extent[stage.digit] = count_points(&b, &stage, end->is_late);
-        stage.items *= stage.extent[stage.digit];
-    }
-    Order order = memory_order(b.tile, end, NO_DIGIT);
-    g->prefetches = true;
-    for (int round = 0; round * b.tile->threads * step < stage.items; round++) {
-        Item item;
-        number_item(&b, &stage, &order, round, step, &item);
-        Place place = place_of(&b, &item, end->is_late, ir_and(b.f, wanted, item.active));
-        load_at(g, site, end, SPACE_GLOBAL, &place);
-    }
-    g->prefetches = false;
 }

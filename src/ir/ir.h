@@ -43,7 +43,6 @@ typedef enum {
     OP_IMAGINARY, // of load a
     // Effects
     OP_STORE,          // c and d to address a, if b
-    OP_PREFETCH,       // address a into L2, if b
     OP_IF,             // skip to the matching end unless a
     OP_END,            // of the `if` that is node n
     OP_BARRIER,        // for the block
