@@ -9,7 +9,6 @@ enum { KNOWN_BITS = 4 };
 // Leaves room to add any offset.
 static const Range POINTER_RANGE = {0, INT64_C(1) << 60};
 
-static const double TABLE_NC = 1;
 static bool same_argument(const Argument *a, const Argument *b) {
     return a->kind == b->kind && a->integer == b->integer && a->real[0] == b->real[0] &&
            a->real[1] == b->real[1] && a->buffer == b->buffer &&

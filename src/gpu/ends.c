@@ -92,10 +92,19 @@ typedef struct {
     Value on_edge;
 } Target;
 
-static Target aim(Generator *g, const Site *site, const End *end, Space space, const Place *place) {
+// What passes through a kernel only once must not push what it hands over out of L2. Elsewhere such
+// hints gain nothing, and they cost up to a tenth where blocks share sectors.
+static Space space_of(const Pass *pass, const End *end) {
+    if (end->is_handover)
+        return SPACE_HANDOVER;
+    bool relays = pass->load.is_handover || pass->store.is_handover;
+    return relays && end != &pass->turn ? SPACE_STREAM : SPACE_GLOBAL;
+}
+
+static Target aim(Generator *g, const Site *site, const End *end, const Place *place) {
     Function *f = g->port.f;
     g->view = &end->side->view;
-    g->space = space;
+    g->space = space_of(site->pass, end);
     g->ring_offset = end->domain == DOMAIN_MIDDLE ? site->ring_offset : NONE;
     Place joined = join_pieces(f, site, end, place);
     if (end->mirror == MIRROR_NONE)
@@ -111,9 +120,9 @@ static Target aim(Generator *g, const Site *site, const End *end, Space space, c
 
 // On the edge only the Hermitian part of the spectrum counts. Where the halved digit is on the real
 // axis, the last butterfly drops the rest; it is dropped here too if it may be anything at all.
-Complex load_at(Generator *g, const Site *site, const End *end, Space space, const Place *place) {
+Complex load_at(Generator *g, const Site *site, const End *end, const Place *place) {
     Function *f = g->port.f;
-    Target target = aim(g, site, end, space, place);
+    Target target = aim(g, site, end, place);
     Complex value = side_load(&g->port, end->side, &target.direct);
     if (end->mirror == MIRROR_NONE)
         return value;
@@ -126,10 +135,10 @@ Complex load_at(Generator *g, const Site *site, const End *end, Space space, con
     return complex_scale(f, value, ir_select(f, target.on_edge, ir_real(f, 0.5), one));
 }
 
-void store_at(Generator *g, const Site *site, Space space, const Place *place, Complex value) {
+void store_at(Generator *g, const Site *site, const Place *place, Complex value) {
     Function *f = g->port.f;
     const End *end = &site->pass->store;
-    Target target = aim(g, site, end, space, place);
+    Target target = aim(g, site, end, place);
     target.mirrored.live = ir_and(f, target.mirrored.live, ir_not(f, target.symmetry.own_image));
     side_store(&g->port, end->side, &target.direct, value);
     side_store(&g->port, end->side, &target.mirrored, conjugate(value));

@@ -49,8 +49,8 @@ typedef struct {
 } Site;
 
 // The ends of a pass (ends.c)
-Complex load_at(Generator *g, const Site *site, const End *end, Space space, const Place *place);
-void store_at(Generator *g, const Site *site, Space space, const Place *place, Complex value);
+Complex load_at(Generator *g, const Site *site, const End *end, const Place *place);
+void store_at(Generator *g, const Site *site, const Place *place, Complex value);
 
 // The stages of a tile (stages.c). Returns the bytes of shared memory used.
 int generate_tile(Generator *g, const Site *site, int shared_allowance);

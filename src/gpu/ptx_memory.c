@@ -13,9 +13,6 @@ static const char *const STORES[] = {
     [SPACE_HANDOVER] = "st.global.cg",
 };
 
-static const double FLAVOUR = 0;
-static const double HAND = 0;
-
 static const struct {
     const char *name;
     Bank bank;
@@ -60,13 +57,6 @@ void print_load(Printer *p, Value load) {
             line(p, "mov.$s $r, 0", bank == BANK_16 ? "b16" : bank == BANK_32 ? "b32" : "b64", raw[i]);
     }
     const char *verb = LOADS[access.space];
-    if (access.space == SPACE_STREAM && FLAVOUR)
-        verb = FLAVOUR == 1   ? "ld.global.L1::no_allocate"
-               : FLAVOUR == 2 ? "ld.global.cg"
-               : FLAVOUR == 3 ? "ld.global.L1::evict_first"
-                              : "ld.global.cs.L2::256B";
-    if (access.space == SPACE_HANDOVER && HAND)
-        verb = HAND == 1 ? "ld.global.cs" : "ld.global";
     const char *name = STORAGE[access.type].name;
     if (access.is_complex)
         line(p, "$?$s.v2.$s {$r, $r}, $a", condition, verb, name, raw[0], raw[1], node->operand[0]);

@@ -7,7 +7,7 @@
 // As parts of L2. The gap, from the last write of a group to its first read, covers the blocks in
 // flight. What is on its way stays in L2 up to the held part, and is all lost by the lost part.
 static const double GAP_PART = 0.14;
-static const double RING_GAP = 1;
+
 static const double HELD_PART = 0.35;
 static const double LOST_PART = 0.8;
 // More slices would mix the passes no better, and waste tickets where they divide the tiles unevenly.
@@ -86,8 +86,8 @@ double plan_relay(const Limits *limits, Launch *launch, bool in_ring) {
     relay->slices = choose_slices(relay, launch->pass_count);
     int64_t gap = (int64_t)ceil(GAP_PART * l2 / handovers / bytes * (double)relay->slices);
     relay->lag = min64(relay->slices + gap, relay->slices * relay->groups);
-    // A slot is free again once the last pass has left it, and a gap later nobody waits for that.
-    int64_t slots = 1 + ceil_div(relay->lag * handovers + (int64_t)(gap * RING_GAP), relay->slices);
+    // A slot is free again once the last pass has left it, and most of a gap later nobody waits for that.
+    int64_t slots = 1 + ceil_div(relay->lag * handovers + gap * 2 / 3, relay->slices);
     relay->slots = in_ring && slots < relay->groups ? slots : 0;
 
     double held =

@@ -8,8 +8,6 @@
 #include <stdlib.h>
 
 enum { MAILBOX_BYTES = 8 };
-static const double LOAD_HINT = 1;
-static const double STORE_HINT = 1;
 
 typedef struct {
     Generator *g;
@@ -151,18 +149,6 @@ static void open_mailboxes(const Builder *b) {
 
 // One stage
 
-// Data that is touched once, in whole sectors, need not stay in the caches.
-static Space space_at(const Builder *b, const Stage *stage, const End *end) {
-    if (end->is_handover)
-        return SPACE_HANDOVER;
-    Stretch access = stretch_at(b->pass, b->tile, stage, end, false);
-    bool is_load = end == &b->pass->load;
-    double hint = is_load ? LOAD_HINT : STORE_HINT;
-    bool once =
-        is_load ? access.aligned || hint == 2 : end->domain != DOMAIN_MIDDLE && (access.aligned || hint == 2);
-    return once && hint ? SPACE_STREAM : SPACE_GLOBAL;
-}
-
 // The points of a butterfly on its time side or its frequency side.
 static int count_points(const Builder *b, const Stage *stage, bool is_late) {
     return is_late && stage->digit != NO_DIGIT ? kept_size(b->pass, b->tile, stage->digit)
@@ -181,13 +167,13 @@ static Complex as_signal(const Builder *b, const End *end, Complex value) {
 static void read_item(const Builder *b, int s, Item *item, Value live) {
     const Stage *stage = &b->stages[s];
     const End *end = &b->pass->load;
-    Space space = space_at(b, b->stages, end);
+
     bool is_real = holds_reals(b, stage, !stage->forward);
     for (int j = 0; j < count_points(b, stage, !stage->forward); j++) {
         select_point(b, stage, item, j);
         if (s == 0) {
             Place place = place_of(b, item, end->is_late, live);
-            item->x[j] = as_signal(b, end, load_at(b->g, b->site, end, space, &place));
+            item->x[j] = as_signal(b, end, load_at(b->g, b->site, end, &place));
         } else {
             Value slot = slot_of(b, item, stage->share, shared_base(b), rank_of(b), is_real);
             item->x[j] = ir_load(b->f, shared_access(b, is_real), slot, live);
@@ -198,13 +184,13 @@ static void read_item(const Builder *b, int s, Item *item, Value live) {
 static void write_item(const Builder *b, int s, Item *item) {
     const Stage *stage = &b->stages[s];
     const End *end = &b->pass->store;
-    Space space = space_at(b, &b->stages[b->stage_count - 1], end);
+
     bool is_real = holds_reals(b, stage, !stage->backward);
     for (int j = 0; j < count_points(b, stage, !stage->backward); j++) {
         select_point(b, stage, item, j);
         if (s == b->stage_count - 1) {
             Place place = place_of(b, item, end->is_late, YES);
-            store_at(b->g, b->site, space, &place, as_signal(b, end, item->x[j]));
+            store_at(b->g, b->site, &place, as_signal(b, end, item->x[j]));
         } else if (exchanges_after(b->stages, b->stage_count, s)) {
             send(b, item, b->stages[s + 1].share, item->x[j]);
         } else {
@@ -245,8 +231,8 @@ static void filter_item(const Builder *b, const Stage *stage, Item *item) {
     for (int j = 0; j < count_points(b, stage, true); j++) {
         select_point(b, stage, item, j);
         Place place = place_of(b, item, true, YES);
-        Space space = b->pass->turn.side->view.buffer == BUFFER_TABLE ? SPACE_CONSTANT : SPACE_GLOBAL;
-        item->x[j] = complex_mul(b->f, item->x[j], load_at(b->g, b->site, &b->pass->turn, space, &place));
+
+        item->x[j] = complex_mul(b->f, item->x[j], load_at(b->g, b->site, &b->pass->turn, &place));
     }
 }
 
