@@ -2,7 +2,7 @@
 #include "bench/trial.h"
 #include <errno.h>
 #include <getopt.h>
-#include <omp.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -44,13 +44,14 @@ static const Option table[] = {
     {"no-peer", "", BENCH, FLAG, AT(no_peer), .help = "time no other library"},
     {"plan-times", "", BENCH, FLAG, AT(plan_times),
      .help = "report planning plus the first run; compile nothing ahead"},
-    {"candidates", "N", BENCH, NUMBER, AT(candidates), 1, 1000,
-     "time the first N GPU schedules of each problem"},
+    {"candidates", "N", LISTS, NUMBER, AT(candidates), 1, 1000,
+     "try the first N GPU schedules of each problem"},
     {"tsv", "FILE", BENCH, TEXT, AT(tsv), .help = "write the rows here too; appends with --from"},
 };
 
 int core_count(void) {
-    return omp_get_num_procs();
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
 static bool parse_number(const char *text, int64_t low, int64_t high, int64_t *number) {

@@ -50,6 +50,33 @@ static void report_wrong(void *context, int item) {
                problem_text(&verifier->rows.rows[item].problem), failure());
 }
 
+// Selects the schedule too.
+static bool has_choice(const Options *options, const Row *row, int choice) {
+    if (choice >= options->candidates)
+        return choice == 0;
+    choose_schedule(choice);
+    size_t work_size = 0;
+    return choice == 0 || skfft_estimate(&work_size, &row->problem) != SKFFT_UNSUPPORTED;
+}
+
+static Outcome verify_choice(Verifier *verifier, int item, int choice) {
+    const Row *row = &verifier->rows.rows[item];
+    double error = 0;
+    bool by_samples = is_large(verifier->options, row);
+    if (!(by_samples ? check_by_samples(&verifier->rig, &row->problem, &error)
+                     : check_fully(&row->problem, NULL, &error))) {
+        if (verifier->options->candidates)
+            set_failure("SKFFT_GPU_SCHEDULE=%d: %s", choice, failure());
+        report_wrong(verifier, item);
+        return after_failure(row->problem.device);
+    }
+    verifier->score->right++;
+    if (!verifier->options->quiet)
+        printf("%4d ok %7.1e%s %s\n", row->number, error, by_samples ? "~" : " ",
+               problem_text(&row->problem));
+    return CARRY_ON;
+}
+
 static Outcome verify_row(void *context, int item) {
     Verifier *verifier = context;
     const Row *row = &verifier->rows.rows[item];
@@ -64,18 +91,10 @@ static Outcome verify_row(void *context, int item) {
     }
     if (item == 0)
         verifier->score->device = device;
-    double error = 0;
-    bool by_samples = is_large(verifier->options, row);
-    if (!(by_samples ? check_by_samples(&verifier->rig, &row->problem, &error)
-                     : check_fully(&row->problem, NULL, &error))) {
-        report_wrong(verifier, item);
-        return after_failure(row->problem.device);
-    }
-    verifier->score->right++;
-    if (!verifier->options->quiet)
-        printf("%4d ok %7.1e%s %s\n", row->number, error, by_samples ? "~" : " ",
-               problem_text(&row->problem));
-    return CARRY_ON;
+    Outcome outcome = CARRY_ON;
+    for (int choice = 0; outcome == CARRY_ON && has_choice(verifier->options, row, choice); choice++)
+        outcome = verify_choice(verifier, item, choice);
+    return outcome;
 }
 
 // Small problems run side by side. Large ones take turns, since each may need most of the memory.

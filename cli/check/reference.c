@@ -120,14 +120,13 @@ void member_destroy(Member *member) {
     free(member->signal);
 }
 
-// The phase, in turns, that joins an input to an output.
-static long double phase(const skfft_problem *p, const Index *in, const Index *out) {
+Complex fourier_term(const skfft_problem *p, const Index *in, const Index *out) {
     long double turns = 0;
     for (int axis = 0; axis < p->rank; axis++)
         if (has_axis(p->axes, axis))
             turns += (long double)(int64_t)((__int128)in->at[axis] * out->at[axis] % p->shape[axis]) /
                      p->shape[axis];
-    return p->direction * turns;
+    return turn(p->direction * turns);
 }
 
 Complex direct_sum(const Layout *layout, const Index *index) {
@@ -153,7 +152,7 @@ Complex direct_sum(const Layout *layout, const Index *index) {
             Complex value = read_element(in, place -= in->strides[last]);
             sum = sum * step + (p->kind == SKFFT_C2R ? half_weight(layout, &at) * value : value);
         }
-        total += sum * turn(phase(p, &start, index));
+        total += sum * fourier_term(p, &start, index);
     }
     return layout_gain(layout) * (p->kind == SKFFT_C2R ? creall(total) : total);
 }

@@ -23,5 +23,7 @@ Member reference_member(const Reference *reference, const Index *index);
 Complex reference_output(const Reference *reference, const Member *member, const Index *index);
 void member_destroy(Member *member);
 
+// The root of unity that joins an input to an output.
+Complex fourier_term(const skfft_problem *p, const Index *in, const Index *out);
 // One output of a Fourier transform with no fused steps, in linear time and no memory.
 Complex direct_sum(const Layout *layout, const Index *index);
