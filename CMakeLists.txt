@@ -39,11 +39,8 @@ endforeach()
 set_target_properties(skfft PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 seal_archive(skfft_static)
 
-file(GLOB watched CONFIGURE_DEPENDS src/*/CMakeLists.txt)
 foreach(folder support math ir problem steps gpu cuda cpu api classic)
-    if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
-        add_subdirectory(src/${folder})
-    endif()
+    add_subdirectory(src/${folder})
 endforeach()
 
 get_target_property(system_libraries skfft_core INTERFACE_LINK_LIBRARIES)

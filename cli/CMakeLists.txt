@@ -9,7 +9,7 @@ if(OpenMP_C_FOUND)
     target_link_libraries(skfft_check PRIVATE OpenMP::OpenMP_C)
 endif()
 
-add_executable(skfft_cli EXCLUDE_FROM_ALL
+add_executable(skfft_cli
     ahead.c bench.c draw.c inspect.c main.c options.c report.c rows.c run.c verify.c workers.c
     bench/cufft.c bench/fftw.c bench/peer.c)
 target_link_libraries(skfft_cli PRIVATE skfft_check)
