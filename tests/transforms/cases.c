@@ -102,7 +102,9 @@ static void half_precision_overflows_only_where_it_must(void) {
     for (int i = 0; i < COUNT(in); i++)
         write_number(in, SKFFT_F16, i, random_fraction(&random));
     for (int scaled = 0; scaled < 2; scaled++) {
-        TRANSFORM(scaled ? "r2c 64x64x64 in.type=f16 norm=ortho" : "r2c 64x64x64 in.type=f16", in, out);
+        TRANSFORM(scaled ? "r2c 64x64x64 in.type=f16 out.type=f16 norm=ortho"
+                         : "r2c 64x64x64 in.type=f16 out.type=f16",
+                  in, out);
         int overflows = 0;
         for (int i = 0; i < COUNT(out); i++)
             overflows += !isfinite(read_number(out, SKFFT_F16, i));
