@@ -222,6 +222,18 @@ typedef void (*mufftCallbackStoreR)(void *data, size_t offset, mufftReal element
 typedef void (*mufftCallbackStoreD)(void *data, size_t offset, mufftDoubleReal element, void *callerInfo,
                                     void *shared);
 
+// After MakePlan, with one entry in each array; callerInfo may be NULL. On the CPU a routine is a host
+// function. On a GPU it is a device function, and the program device-links libmufft_callbacks.a.
+MUFFTAPI mufftResult mufftXtSetCallback(mufftHandle plan, void **routines, mufftXtCallbackType type,
+                                        void **callerInfo);
+MUFFTAPI mufftResult mufftXtClearCallback(mufftHandle plan, mufftXtCallbackType type);
+// Before MakePlan, on a GPU: LTO-IR that defines a C++ function with an unsigned long long offset.
+MUFFTAPI mufftResult mufftXtSetJITCallback(mufftHandle plan, const char *name, const void *code,
+                                           size_t codeSize, mufftXtCallbackType type, void **callerInfo);
+// Up to 16 KiB for a callback that has been set. Until then its last argument is NULL.
+MUFFTAPI mufftResult mufftXtSetCallbackSharedSize(mufftHandle plan, mufftXtCallbackType type,
+                                                  size_t sharedSize);
+
 // Several devices
 
 typedef enum mufftXtSubFormat_t {

@@ -1,6 +1,7 @@
 // What a classic handle stands for. It is empty after Create, and planned after one good MakePlan.
 #pragma once
 #include "classic/report.h"
+#include "problem/buffer.h"
 
 typedef struct Handle Handle;
 
@@ -51,6 +52,8 @@ mufftResult find_planned(mufftHandle number, Handle **handle);
 
 // Refuses a typed Exec call on a plan of another type.
 mufftResult check_type(const Handle *handle, mufftType type);
+// Refuses an input or an output that is not aligned to its elements.
+mufftResult check_aligned(const Handle *handle, Buffer side, const void *data);
 // The native direction for a caller's. Real transforms ignore the caller's.
 mufftResult read_direction(const Handle *handle, int given, skfft_direction *direction);
 // The handle's stream and work area as a native call. Refuses if a work area is owed.

@@ -14,18 +14,19 @@ static mufftResult make(Handle *handle, size_t *work_size) {
     return MUFFT_SUCCESS;
 }
 
-static mufftResult check_alignment(const char *name, const void *data, skfft_type type, bool is_complex) {
-    unsigned bytes = type_bytes(type) * (is_complex ? 2 : 1);
+mufftResult check_aligned(const Handle *handle, Buffer side, const void *data) {
+    const skfft_problem *problem = &handle->transform.problem;
+    bool is_complex = problem->kind != (side == BUFFER_IN ? SKFFT_R2C : SKFFT_C2R);
+    unsigned bytes = type_bytes(problem->in.type) * (is_complex ? 2 : 1);
     if (((uintptr_t)data & (bytes - 1)) != 0)
-        return refuse(MUFFT_INVALID_VALUE, "the %s at %p is not aligned to its elements of %u bytes", name,
-                      data, bytes);
+        return refuse(MUFFT_INVALID_VALUE, "the %s at %p is not aligned to its elements of %u bytes",
+                      side == BUFFER_IN ? "input" : "output", data, bytes);
     return MUFFT_SUCCESS;
 }
 
 static mufftResult execute(const Handle *handle, void *in, void *out, skfft_direction direction) {
-    const skfft_problem *problem = &handle->transform.problem;
-    REQUIRE(check_alignment("input", in, problem->in.type, problem->kind != SKFFT_R2C));
-    REQUIRE(check_alignment("output", out, problem->out.type, problem->kind != SKFFT_C2R));
+    REQUIRE(check_aligned(handle, BUFFER_IN, in));
+    REQUIRE(check_aligned(handle, BUFFER_OUT, out));
     skfft_call call;
     REQUIRE(prepare_call(handle, direction, &call));
     return execution_result(skfft_execute(handle->plan, in, out, &call));

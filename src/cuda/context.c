@@ -105,7 +105,7 @@ static skfft_status furnish(Context *context, Visit *visit) {
     TRY(CUDA(cuPointerGetAttribute, &context->canary_id, CU_POINTER_ATTRIBUTE_BUFFER_ID, context->canary));
     if (!context->uploads)
         TRY(CUDA(cuStreamCreate, &context->uploads, CU_STREAM_NON_BLOCKING));
-    TRY(limits_of_device(context->device, &context->cache, &context->limits));
+    TRY(limits_of_device(context->device, &context->cache, &context->limits, &context->capability));
     context->ready = true;
     return SKFFT_OK;
 }

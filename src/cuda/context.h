@@ -13,6 +13,7 @@ typedef struct Context {
     unsigned long long canary_id;
     CUstream uploads;
     Limits limits;
+    int capability; // 10 * major + minor
     Cache cache;
 
     // Guarded by the lock of the list of contexts.

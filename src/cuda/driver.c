@@ -21,7 +21,7 @@ skfft_status driver_status(CUresult result, const char *call) {
 
 static bool find_functions(void *library) {
     bool complete = true;
-#define FIND(name, ...) complete &= (*(void **)&driver.name = dlsym(library, #name)) != NULL;
+#define FIND(name, ...) complete &= FIND_FUNCTION(driver, library, name);
     DRIVER_FUNCTIONS(FIND)
 #undef FIND
     return complete;

@@ -66,6 +66,9 @@ typedef struct {
     DRIVER_FUNCTIONS(DRIVER_POINTER)
 } Driver;
 
+// Fills in one entry of a table of functions, and says whether the library has it.
+#define FIND_FUNCTION(table, library, name) ((*(void **)&(table).name = dlsym(library, #name)) != NULL)
+
 // Filled in once gpu_count has found a device.
 extern Driver driver;
 

@@ -50,16 +50,22 @@ static int64_t fast_length(const Device *device, int64_t n, skfft_type precision
     return gpu_fast_length(&gpu->limits, n, precision);
 }
 
+static int callback_shared_bytes(const View *view) {
+    return view->callback ? (int)view->callback->shared_bytes : 0;
+}
+
 static skfft_status schedule(const Device *device, Arena *arena, const Job *job, Task **task) {
     const Gpu *gpu = device->state;
-    const Schedule *chosen = schedule_job(arena, &gpu->limits, job, gpu->choice);
+    Limits limits = gpu->limits;
+    limits.shared_per_block -= callback_shared_bytes(&job->in.view) + callback_shared_bytes(&job->out.view);
+    const Schedule *chosen = schedule_job(arena, &limits, job, gpu->choice);
     if (!chosen && gpu->choice > 0)
         return fail(SKFFT_UNSUPPORTED, "SKFFT_GPU_SCHEDULE=%d is past the problem's last schedule",
                     gpu->choice);
     if (!chosen)
         return fail(SKFFT_UNSUPPORTED, "the problem has no schedule within the GPU's limits");
     GpuTask *made = ARENA_NEW(arena, GpuTask, 1);
-    *made = (GpuTask){{schedule_scratch_bytes(chosen)}, .schedule = chosen, .precision = job->precision};
+    *made = (GpuTask){{schedule_scratch_bytes(chosen)}, .schedule = chosen, .job = job};
     *task = &made->task;
     return SKFFT_OK;
 }

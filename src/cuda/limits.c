@@ -16,6 +16,7 @@ enum {
     CLUSTER_DRIVER = 12080, // takes PTX 8.6
     LARGEST_CLUSTER = 16,
     LARGEST_BLOCK = 1024,
+    LAST_CHOICE = 9999, // the scheduler keeps a ranking this long
 };
 
 static const char SPACES[] = " \t\r\n";
@@ -33,7 +34,7 @@ static skfft_status probe_clusters(Cache *cache, Limits *limits) {
     Resource *module = NULL;
     int blocks = 0;
     TRY(module_take(cache, probe.ptx, &module));
-    skfft_status status = module_prepare(module, &probe);
+    skfft_status status = module_prepare(module, &probe, 0);
     if (status == SKFFT_OK)
         status = CUDA(cuOccupancyMaxPotentialClusterSize, &blocks, module->function, &config);
     cache_drop(module);
@@ -42,7 +43,7 @@ static skfft_status probe_clusters(Cache *cache, Limits *limits) {
     return status;
 }
 
-skfft_status limits_of_device(CUdevice device, Cache *cache, Limits *limits) {
+skfft_status limits_of_device(CUdevice device, Cache *cache, Limits *limits, int *capability) {
     int major = 0;
     int minor = 0;
     int l2_bytes = 0;
@@ -63,15 +64,15 @@ skfft_status limits_of_device(CUdevice device, Cache *cache, Limits *limits) {
     };
     for (size_t i = 0; i < sizeof questions / sizeof *questions; i++)
         TRY(CUDA(cuDeviceGetAttribute, questions[i].value, questions[i].attribute, device));
-    int capability = 10 * major + minor;
-    if (capability < OLDEST_TARGET)
+    *capability = 10 * major + minor;
+    if (*capability < OLDEST_TARGET)
         return fail(SKFFT_UNSUPPORTED,
                     "the GPU has compute capability %d.%d and 7.5 is needed: set SKFFT_DEVICE=cpu", major,
                     minor);
     limits->l2_bytes = l2_bytes;
     limits->cluster_blocks = 1;
-    limits->target = capability >= ASYNC_COPY_TARGET ? ASYNC_COPY_TARGET : OLDEST_TARGET;
-    if (capability < CLUSTER_TARGET || driver.version < CLUSTER_DRIVER)
+    limits->target = *capability >= ASYNC_COPY_TARGET ? ASYNC_COPY_TARGET : OLDEST_TARGET;
+    if (*capability < CLUSTER_TARGET || driver.version < CLUSTER_DRIVER)
         return SKFFT_OK;
     limits->target = CLUSTER_TARGET;
     return has_clusters ? probe_clusters(cache, limits) : SKFFT_OK;
@@ -144,5 +145,7 @@ skfft_status limits_from_environment(Limits *limits, int *choice) {
     if (*choice < 0 || *rest)
         return fail(SKFFT_INVALID_ARGUMENT, "SKFFT_GPU_SCHEDULE is \"%.40s\": it takes a number from 0",
                     schedule);
+    if (*choice > LAST_CHOICE)
+        return fail(SKFFT_UNSUPPORTED, "SKFFT_GPU_SCHEDULE is past the last schedule of any problem");
     return lower_limits(limits, variable("SKFFT_GPU_LIMITS"));
 }

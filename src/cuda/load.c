@@ -1,5 +1,6 @@
 // Turns schedules into launches: generates kernels, compiles them side by side, and uploads tables.
 #include "cuda/module.h"
+#include "cuda/splice.h"
 #include "cuda/task.h"
 #include "support/error.h"
 
@@ -10,9 +11,11 @@ enum { MAX_COMPILERS = 16 }; // threads for one plan; few plans have more kernel
 
 typedef struct {
     Context *context;
+    const Code *prelude;
     GpuTask *task;
     Arena scratch;
     Kernel kernel;
+    bool spliced;
 } Generator;
 
 typedef struct {
@@ -24,6 +27,7 @@ typedef struct {
 typedef struct {
     Context *context;
     HostDft *dft;
+    Code prelude; // the PTX of the plan's callbacks
     int compiler_count;
     Compiler compilers[MAX_COMPILERS];
 } Loader;
@@ -51,7 +55,13 @@ static skfft_status fill_slot(Slot *slot, const Argument *argument, Cache *cache
 static skfft_status generate_next(void *data) {
     Generator *generator = data;
     const GpuTask *task = generator->task;
-    generator->kernel = generate_kernel(&generator->scratch, task->schedule, task->launch_count);
+    Kernel *kernel = &generator->kernel;
+    *kernel = generate_kernel(&generator->scratch, task->schedule, task->launch_count);
+    generator->spliced = generator->prelude->data && calls_back(kernel->ptx);
+    if (generator->spliced) {
+        kernel->ptx = splice_kernel(&generator->scratch, generator->prelude, kernel->ptx);
+        kernel->starts_early = false; // the compiler may hoist a callback's read-only loads over the wait
+    }
     return SKFFT_OK;
 }
 
@@ -70,17 +80,22 @@ static skfft_status make_launches(void *data) {
         Slot *slots = ARENA_NEW(&task->loaded, Slot, kernel->argument_count);
         Launch *launch = &task->launches[task->launch_count++];
         *launch = (Launch){.kernel = *kernel, .slots = slots};
+        launch->toolkit_capability = generator->spliced ? generator->context->capability : 0;
         launch->kernel.ptx = NULL;
         launch->kernel.arguments = NULL;
         TRY(module_take(cache, kernel->ptx, &launch->module));
         for (int i = 0; i < kernel->argument_count; i++)
-            TRY(fill_slot(&slots[i], &kernel->arguments[i], cache, task->precision));
+            TRY(fill_slot(&slots[i], &kernel->arguments[i], cache, task->job->precision));
     }
     return SKFFT_OK;
 }
 
+static skfft_status prepare(const Launch *launch) {
+    return module_prepare(launch->module, &launch->kernel, launch->toolkit_capability);
+}
+
 static skfft_status compile_visiting(const Context *context, const Launch *launch) {
-    RETURN_VISITING(context, TO_MANAGE, module_prepare(launch->module, &launch->kernel));
+    RETURN_VISITING(context, TO_MANAGE, prepare(launch));
 }
 
 // Only a head start: the planning thread repeats what fails here, and reports it.
@@ -91,7 +106,7 @@ static void *compile_ahead(void *data) {
 }
 
 static skfft_status start_task(Loader *loader, GpuTask *task) {
-    Generator generator = {.context = loader->context, .task = task};
+    Generator generator = {.context = loader->context, .prelude = &loader->prelude, .task = task};
     skfft_status status = arena_run(&task->loaded, make_launches, &generator);
     arena_release(&generator.scratch);
     for (int i = 0; status == SKFFT_OK && i < task->launch_count; i++) {
@@ -142,13 +157,24 @@ static skfft_status bind_tables(Loader *loader, GpuTask *task) {
 
 static skfft_status finish_modules(const GpuTask *task) {
     for (int i = 0; i < task->launch_count; i++)
-        TRY(module_prepare(task->launches[i].module, &task->launches[i].kernel));
+        TRY(prepare(&task->launches[i]));
     return SKFFT_OK;
+}
+
+static skfft_status make_prelude(Loader *loader, Task **tasks, int count) {
+    const View *in = NULL;
+    const View *out = NULL;
+    for (int i = 0; i < count; i++) {
+        const Job *job = ((const GpuTask *)tasks[i])->job;
+        in = job->in.view.callback ? &job->in.view : in;
+        out = job->out.view.callback ? &job->out.view : out;
+    }
+    return in || out ? splice_prepare(in, out, loader->context->capability, &loader->prelude) : SKFFT_OK;
 }
 
 static skfft_status load_visiting(Context *context, Task **tasks, int count, HostDft *dft) {
     Loader loader = {.context = context, .dft = dft};
-    skfft_status status = SKFFT_OK;
+    skfft_status status = make_prelude(&loader, tasks, count);
     for (int i = 0; i < count && status == SKFFT_OK; i++)
         status = start_task(&loader, (GpuTask *)tasks[i]);
     for (int i = 0; i < count && status == SKFFT_OK; i++)
@@ -157,6 +183,7 @@ static skfft_status load_visiting(Context *context, Task **tasks, int count, Hos
         pthread_join(loader.compilers[i].thread, NULL);
     for (int i = 0; i < count && status == SKFFT_OK; i++)
         status = finish_modules((GpuTask *)tasks[i]);
+    free((void *)loader.prelude.data);
     return status;
 }
 

@@ -1,7 +1,8 @@
 #include "cuda/module.h"
 
-#include "support/error.h"
+#include "cuda/toolkit.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { LOG_CAPACITY = 640 }; // the first few complaints, and no more than an error sentence holds
@@ -10,21 +11,31 @@ skfft_status module_take(Cache *cache, const char *ptx, Resource **module) {
     return cache_take(cache, RESOURCE_MODULE, ptx, strlen(ptx) + 1, module);
 }
 
-static skfft_status compile(Resource *module) {
+static skfft_status load_image(Resource *module, const void *image) {
     char log[LOG_CAPACITY + 1] = "";
     CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
     void *values[] = {log, (void *)LOG_CAPACITY};
     CUmodule compiled = NULL;
-    skfft_status status = CUDA(cuModuleLoadDataEx, &compiled, module->key, 2, options, values);
+    skfft_status status = CUDA(cuModuleLoadDataEx, &compiled, image, 2, options, values);
     if (status != SKFFT_OK)
         return log[0] ? fail(status, "the CUDA driver could not compile a kernel: %s", log) : status;
     module->module = compiled;
     return SKFFT_OK;
 }
 
-static skfft_status prepare_locked(Resource *module, const Kernel *kernel) {
+static skfft_status compile(Resource *module, int toolkit_capability) {
+    if (!toolkit_capability)
+        return load_image(module, module->key);
+    Code cubin;
+    TRY(toolkit_assemble(module->key, toolkit_capability, &cubin));
+    skfft_status status = load_image(module, cubin.data);
+    free((void *)cubin.data);
+    return status;
+}
+
+static skfft_status prepare_locked(Resource *module, const Kernel *kernel, int toolkit_capability) {
     if (!module->module)
-        TRY(compile(module));
+        TRY(compile(module, toolkit_capability));
     if (!module->filled)
         TRY(CUDA(cuModuleGetFunction, &module->function, module->module, "skipper"));
     module->filled = true;
@@ -39,9 +50,9 @@ static skfft_status prepare_locked(Resource *module, const Kernel *kernel) {
     return SKFFT_OK;
 }
 
-skfft_status module_prepare(Resource *module, const Kernel *kernel) {
+skfft_status module_prepare(Resource *module, const Kernel *kernel, int toolkit_capability) {
     pthread_mutex_lock(&module->filling);
-    skfft_status status = prepare_locked(module, kernel);
+    skfft_status status = prepare_locked(module, kernel, toolkit_capability);
     pthread_mutex_unlock(&module->filling);
     return status;
 }

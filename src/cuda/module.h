@@ -7,8 +7,9 @@ enum { PORTABLE_CLUSTER_BLOCKS = 8 };
 
 // Finds the module of this PTX, which may not be compiled yet.
 skfft_status module_take(Cache *cache, const char *ptx, Resource **module);
-// Compiles it, unless that is done, and allows it the kernel's shared memory and cluster.
-skfft_status module_prepare(Resource *module, const Kernel *kernel);
+// Compiles it, unless that is done, and allows it the kernel's shared memory and cluster. The driver
+// compiles it if toolkit_capability is 0, and otherwise the toolkit does, for that kind of GPU.
+skfft_status module_prepare(Resource *module, const Kernel *kernel, int toolkit_capability);
 
 static inline CUlaunchConfig launch_shape(const Kernel *kernel) {
     return (CUlaunchConfig){

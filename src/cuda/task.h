@@ -13,13 +13,14 @@ typedef struct {
 typedef struct {
     Kernel kernel; // without its PTX and arguments
     Resource *module;
+    int toolkit_capability; // as module_prepare takes it
     Slot *slots;
 } Launch;
 
 typedef struct {
     Task task;
     const Schedule *schedule;
-    skfft_type precision;
+    const Job *job;
     Arena loaded; // holds the launches
     int launch_count;
     Launch *launches;
