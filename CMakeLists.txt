@@ -39,7 +39,7 @@ endforeach()
 set_target_properties(skfft PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 seal_archive(skfft_static)
 
-foreach(folder support math ir problem steps gpu cuda cpu api classic)
+foreach(folder support math ir problem steps gpu cuda cpu api classic callbacks)
     add_subdirectory(src/${folder})
 endforeach()
 
