@@ -48,7 +48,7 @@ static const Case REVERSE = {
      {"[%r5+0]", "[%r5+12]", "out of bounds: 4 bytes at byte 264"},
      {"[%d3+0]", "[%d3+2]", "misaligned"},
      {"[%r5+0]", "[%r5+2]", "misaligned"},
-     {"[%d3+0]", "[%d4+0]", "never written: global"},
+     {"[%d3+0]", "[%d4+0]", "never written: 4 bytes at global"},
      {"ld.global.u32", "@%p0 ld.global.u32", "unset register"},
      {"st.global.u32 [%d4+0]", "@%p0 st.global.u32 [%d1]", "race: global"},
      {"ld.global.u32 %r4, [%d3+0];", "ld.global.nc.u32 %r4, [%d3]; st.global.u32 [%d3], 0;", "as a constant"},

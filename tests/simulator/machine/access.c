@@ -53,19 +53,10 @@ static Cell *add_page(Allocation *allocation, uint64_t page, int shift) {
     return allocation->pages[page] = take_page(is_first ? allocation : NULL);
 }
 
-Cell *global_cell(Warp *warp, int lane, uint64_t address, int size, Allocation **allocation) {
-    Machine *machine = warp->machine;
-    if (!machine->recent || !memory_holds(machine->recent, address, size))
-        machine->recent = allocation_of(warp, lane, address, size);
-    Allocation *found = *allocation = machine->recent;
-    if (address & (size - 1))
-        fault(warp, lane, "misaligned: %d bytes at global address %#" PRIx64, size, address);
-    Span *span = &found->touched[(current(warp)->meaning.flags & WRITES_GLOBAL) != 0];
-    span->low = span->high && span->low < address ? span->low : address;
-    span->high = span->high > address ? span->high : address + size;
-    int shift = machine->launch.kernel->global_shift;
-    uint64_t index = (address - found->address) >> shift, page = index >> PAGE_SHIFT;
-    Cell *cells = found->pages && found->pages[page] ? found->pages[page] : add_page(found, page, shift);
+static inline Cell *cell_at(Allocation *allocation, uint64_t offset, int shift) {
+    uint64_t index = offset >> shift, page = index >> PAGE_SHIFT;
+    Cell *cells = allocation->pages && allocation->pages[page] ? allocation->pages[page]
+                                                               : add_page(allocation, page, shift);
     return &cells[index % PAGE_CELLS];
 }
 
@@ -90,73 +81,179 @@ static inline void write_bits(unsigned char *to, uint64_t bits, int bytes) {
         memcpy(to, &bits, bytes);
 }
 
-void require_written(const Warp *warp, int lane, const Allocation *allocation, uint64_t address, int size) {
-    const unsigned char *marks = allocation->written + (address - allocation->address);
-    int step = size < 8 ? size : 8;
-    for (int done = 0; done < size; done += step)
-        if (read_bits(marks + done, step) != UINT64_MAX >> (64 - 8 * step))
-            fault(warp, lane, "never written: global address %#" PRIx64 ", byte %" PRIu64 " of %zu", address,
-                  address - allocation->address, allocation->size);
+// Some threads' accesses to one allocation or one block's shared memory. They go through each check
+// together, which is several times quicker than taking each thread through all the checks.
+typedef struct {
+    Mask mask;
+    int size;
+    uint64_t offsets[WARP];
+    Allocation *allocation; // NULL in shared memory
+    Block *owner;
+} Accesses;
+
+// Returns the threads whose accesses lie in the `limit` bytes from `start`.
+static Mask locate(const Warp *warp, const Operand *address, uint64_t start, uint64_t limit,
+                   Accesses *accesses) {
+    const Lanes *lanes = &warp->registers[address->slot];
+    uint64_t bias = address->number - start, size = accesses->size, *restrict offsets = accesses->offsets;
+    for (int lane = 0; address->bytes == 4 && lane < WARP; lane++)
+        offsets[lane] = (uint32_t)(lanes->u32[lane] + bias);
+    for (int lane = 0; address->bytes != 4 && lane < WARP; lane++)
+        offsets[lane] = lanes->u64[lane] + bias;
+    Mask inside = 0;
+    for (int lane = 0; lane < WARP; lane++)
+        inside |= (Mask)((offsets[lane] < limit) & (offsets[lane] + size <= limit)) << lane;
+    return inside;
 }
 
-uint32_t shared_offset(const Warp *warp, int lane, const Block *owner, uint32_t address, int size) {
-    int64_t offset = (int64_t)address - (owner->rank << RANK_SHIFT) - SHARED_START;
-    int limit = warp->machine->launch.shared_bytes;
-    if (offset < 0 || offset + size > limit)
-        fault(warp, lane, "out of bounds: %d bytes at byte %" PRId64 " of %d in shared memory", size, offset,
-              limit);
-    if (offset & (size - 1))
-        fault(warp, lane, "misaligned: %d bytes at byte %" PRId64 " of shared memory", size, offset);
-    return (uint32_t)offset;
+static uint64_t address_of(const Accesses *accesses, int lane) {
+    return accesses->offsets[lane] + (accesses->allocation ? accesses->allocation->address : 0);
 }
 
-static inline void to_registers(Warp *warp, const Instruction *instruction, int lane,
-                                const unsigned char *from) {
-    int bytes = instruction->meaning.bytes, spare_bits = 64 - 8 * bytes;
-    for (int i = 0; i < instruction->meaning.elements; i++) {
-        uint64_t bits = read_bits(from + i * bytes, bytes);
-        if (instruction->meaning.is_signed)
-            bits = (int64_t)(bits << spare_bits) >> spare_bits;
-        set_lane(warp, &instruction->operands[i], lane, bits);
+_Noreturn static void refuse(const Warp *warp, const Accesses *accesses, int lane, const char *what) {
+    const Allocation *allocation = accesses->allocation;
+    if (allocation)
+        fault(warp, lane, "%s: %d bytes at global address %#" PRIx64 ", byte %" PRIu64 " of %zu", what,
+              accesses->size, address_of(accesses, lane), accesses->offsets[lane], allocation->size);
+    fault(warp, lane, "%s: %d bytes at byte %d of %d in shared memory", what, accesses->size,
+          (int32_t)accesses->offsets[lane], warp->machine->launch.shared_bytes);
+}
+
+static void require_aligned(const Warp *warp, const Accesses *accesses) {
+    uint64_t low_bits = accesses->size - 1, all = 0;
+    for (int lane = 0; lane < WARP; lane++)
+        all |= accesses->offsets[lane];
+    FOR_EACH_LANE (lane, all & low_bits ? accesses->mask : 0)
+        if (accesses->offsets[lane] & low_bits)
+            refuse(warp, accesses, lane, "misaligned");
+}
+
+// Takes those of the threads that are in the same allocation as the first.
+static void locate_global(const Warp *warp, const Operand *address, Mask mask, Accesses *accesses) {
+    const Instruction *instruction = current(warp);
+    int first = __builtin_ctz(mask);
+    if (!warp->previous_grid_done && !(instruction->meaning.flags & CONSTANT))
+        fault(warp, first, "race with the previous kernel: no griddepcontrol.wait came first");
+    accesses->size = access_bytes(instruction);
+    Allocation *found = accesses->allocation =
+        allocation_of(warp, first, lane_value(warp, address, first), accesses->size);
+    accesses->mask = mask & locate(warp, address, found->address, found->size, accesses);
+    require_aligned(warp, accesses);
+    Span *touched = &found->touched[(instruction->meaning.flags & WRITES_GLOBAL) != 0];
+    Span span = touched->high ? *touched : (Span){UINT64_MAX, 0};
+    FOR_EACH_LANE (lane, accesses->mask) {
+        uint64_t low = found->address + accesses->offsets[lane], high = low + accesses->size;
+        span = (Span){low < span.low ? low : span.low, high > span.high ? high : span.high};
+    }
+    *touched = span;
+}
+
+static void locate_shared(const Warp *warp, const Operand *address, Mask mask, Block *owner,
+                          Accesses *accesses) {
+    accesses->mask = mask;
+    accesses->size = access_bytes(current(warp));
+    accesses->allocation = NULL;
+    accesses->owner = owner;
+    uint64_t start = (owner->rank << RANK_SHIFT) + SHARED_START;
+    Mask outside = mask & ~locate(warp, address, start, warp->machine->launch.shared_bytes, accesses);
+    if (outside)
+        refuse(warp, accesses, __builtin_ctz(outside), "out of bounds");
+    require_aligned(warp, accesses);
+}
+
+typedef enum { READING, READING_CONSTANT, WRITING } Role;
+
+// The common cases of is_ordered: nobody, this thread, or this block before a barrier.
+static inline bool is_plainly_ordered(Stamp stamp, Stamp own, Time barrier) {
+    return !stamp | ((stamp ^ own) >> TIME_BITS == 0) |
+           (((stamp ^ own) >> BLOCK_SHIFT == 0) & (time_of(stamp) < barrier));
+}
+
+__attribute__((always_inline)) static inline void stamp_cell(Warp *warp, const Accesses *accesses, int lane,
+                                                             Cell *cell, Role role, Stamp own, Time barrier) {
+    if (role == READING_CONSTANT) {
+        if (cell->writer)
+            report_race(warp, lane, address_of(accesses, lane), cell->writer,
+                        "loaded as a constant, but written");
+        cell->reader = STAMP_CONSTANT | own;
+    } else if (role == WRITING) {
+        if (!is_plainly_ordered(cell->writer, own, barrier) ||
+            !is_plainly_ordered(cell->reader, own, barrier))
+            check_write(warp, lane, cell, address_of(accesses, lane));
+        *cell = (Cell){.writer = own};
+    } else {
+        if (!cell->writer && !accesses->allocation)
+            refuse(warp, accesses, lane, "never written, or a race with its writer");
+        if (!is_plainly_ordered(cell->writer, own, barrier) && !is_ordered(warp, lane, cell->writer))
+            report_race(warp, lane, address_of(accesses, lane), cell->writer, "written");
+        cell->reader = is_plainly_ordered(cell->reader, own, barrier)
+                           ? own
+                           : add_reader(warp->machine, cell->reader, own);
     }
 }
 
-static inline void from_registers(const Warp *warp, const Instruction *instruction, int lane,
-                                  unsigned char *to) {
-    int bytes = instruction->meaning.bytes;
-    for (int i = 0; i < instruction->meaning.elements; i++)
-        write_bits(to + i * bytes, lane_value(warp, &instruction->operands[1 + i], lane), bytes);
+__attribute__((always_inline)) static inline void stamp_cells(Warp *warp, const Accesses *accesses,
+                                                              Role role) {
+    const Kernel *kernel = warp->machine->launch.kernel;
+    Allocation *allocation = accesses->allocation;
+    int shift = allocation ? kernel->global_shift : kernel->shared_shift,
+        count = ((accesses->size - 1) >> shift) + 1;
+    Stamp first = stamp_of(warp, 0);
+    Time barrier = warp->block->known[warp->block->index - warp->machine->clock_first];
+    FOR_EACH_LANE (lane, accesses->mask) {
+        uint64_t offset = accesses->offsets[lane];
+        Cell *cells =
+            allocation ? cell_at(allocation, offset, shift) : &accesses->owner->cells[offset >> shift];
+        for (int i = 0; i < count; i++)
+            stamp_cell(warp, accesses, lane, &cells[i], role, first + ((Stamp)lane << TIME_BITS), barrier);
+    }
 }
 
-static inline void stamp_read(Warp *warp, int lane, Cell *cell, uint64_t address) {
-    if (!is_ordered(warp, lane, cell->writer))
-        report_race(warp, lane, address, cell->writer, "written");
-    Stamp reader = stamp_of(warp, lane);
-    cell->reader =
-        is_ordered(warp, lane, cell->reader) ? reader : add_reader(warp->machine, cell->reader, reader);
+static void require_written(const Warp *warp, const Accesses *accesses) {
+    int step = accesses->size < 8 ? accesses->size : 8;
+    for (int done = 0; done < accesses->size; done += step)
+        FOR_EACH_LANE (lane, accesses->mask)
+            if (read_bits(accesses->allocation->written + accesses->offsets[lane] + done, step) !=
+                UINT64_MAX >> (64 - 8 * step))
+                refuse(warp, accesses, lane, "never written");
 }
 
-static inline void stamp_constant_read(const Warp *warp, int lane, Cell *cell, uint64_t address) {
-    if (cell->writer)
-        report_race(warp, lane, address, cell->writer, "loaded as a constant, but written");
-    cell->reader = STAMP_CONSTANT | stamp_of(warp, lane);
+static void mark_written(const Accesses *accesses) {
+    unsigned char *written = accesses->allocation->written;
+    int size = accesses->size, step = size < 8 ? size : 8;
+    for (int done = 0; done < size; done += step)
+        FOR_EACH_LANE (lane, accesses->mask)
+            write_bits(written + accesses->offsets[lane] + done, UINT64_MAX, step);
 }
 
-static inline void stamp_write(const Warp *warp, int lane, Cell *cell, uint64_t address) {
-    if (!is_ordered(warp, lane, cell->writer) || !is_ordered(warp, lane, cell->reader))
-        check_write(warp, lane, cell, address);
-    *cell = (Cell){.writer = stamp_of(warp, lane)};
+static void to_registers(Warp *warp, const Accesses *accesses, const unsigned char *memory) {
+    const Meaning meaning = current(warp)->meaning;
+    int spare_bits = meaning.is_signed ? 64 - 8 * meaning.bytes : 0;
+    for (int i = 0; i < meaning.elements; i++, memory += meaning.bytes) {
+        const Operand target = current(warp)->operands[i];
+        Lanes *lanes = &warp->registers[target.slot];
+        FOR_EACH_LANE (lane, accesses->mask) {
+            int64_t bits =
+                (int64_t)(read_bits(memory + accesses->offsets[lane], meaning.bytes) << spare_bits) >>
+                spare_bits;
+            if (target.bytes == 4)
+                lanes->s32[lane] = (int32_t)bits;
+            else
+                lanes->s64[lane] = bits;
+        }
+    }
 }
 
-static inline int cells_in(int size, int shift) {
-    return ((size - 1) >> shift) + 1;
-}
-
-static void begin_global(const Warp *warp, const Operand *address, Mask mask) {
-    if (!warp->previous_grid_done && !(current(warp)->meaning.flags & CONSTANT))
-        fault(warp, __builtin_ctz(mask), "race with the previous kernel: no griddepcontrol.wait came first");
-    if (warp->machine->launch.counts)
-        count_sectors(warp, address, mask);
+static void from_registers(const Warp *warp, const Accesses *accesses, unsigned char *memory) {
+    const Meaning meaning = current(warp)->meaning;
+    for (int i = 0; i < meaning.elements; i++, memory += meaning.bytes) {
+        const Operand source = current(warp)->operands[1 + i];
+        Lanes spare;
+        const Lanes *lanes = lanes_of(warp, &source, 8, &spare);
+        FOR_EACH_LANE (lane, accesses->mask)
+            write_bits(memory + accesses->offsets[lane],
+                       source.bytes == 4 ? lanes->u32[lane] : lanes->u64[lane], meaning.bytes);
+    }
 }
 
 bool load_parameter(Warp *warp, const Instruction *instruction, Mask mask) {
@@ -164,84 +261,74 @@ bool load_parameter(Warp *warp, const Instruction *instruction, Mask mask) {
     int64_t offset = instruction->operands[1].number;
     if (offset < 0 || offset + instruction->meaning.bytes > launch->kernel->parameter_bytes)
         fault(warp, __builtin_ctz(mask), "out of bounds: byte %" PRId64 " of the parameters", offset);
-    FOR_EACH_LANE (lane, mask)
-        to_registers(warp, instruction, lane, launch->parameters + offset);
+    to_registers(warp, &(Accesses){.mask = mask}, launch->parameters + offset);
     return true;
 }
 
-__attribute__((flatten)) bool load_global(Warp *warp, const Instruction *instruction, Mask mask) {
+bool load_global(Warp *warp, const Instruction *instruction, Mask mask) {
     const Operand *source = &instruction->operands[instruction->meaning.elements];
-    int size = access_bytes(instruction), count = cells_in(size, warp->machine->launch.kernel->global_shift);
-    begin_global(warp, source, mask);
-    FOR_EACH_LANE (lane, mask) {
-        uint64_t address = lane_value(warp, source, lane);
-        Allocation *allocation;
-        Cell *cells = global_cell(warp, lane, address, size, &allocation);
-        for (int i = 0; i < count; i++) {
-            if (instruction->meaning.flags & CONSTANT)
-                stamp_constant_read(warp, lane, &cells[i], address);
-            else
-                stamp_read(warp, lane, &cells[i], address);
-        }
-        require_written(warp, lane, allocation, address, size);
-        to_registers(warp, instruction, lane, allocation->bytes + (address - allocation->address));
+    count_sectors(warp, source, mask);
+    for (Accesses accesses; mask; mask &= ~accesses.mask) {
+        locate_global(warp, source, mask, &accesses);
+        if (instruction->meaning.flags & CONSTANT)
+            stamp_cells(warp, &accesses, READING_CONSTANT);
+        else
+            stamp_cells(warp, &accesses, READING);
+        require_written(warp, &accesses);
+        to_registers(warp, &accesses, accesses.allocation->bytes);
     }
     return true;
 }
 
-__attribute__((flatten)) bool store_global(Warp *warp, const Instruction *instruction, Mask mask) {
-    int size = access_bytes(instruction), count = cells_in(size, warp->machine->launch.kernel->global_shift);
-    int step = size < 8 ? size : 8;
-    begin_global(warp, &instruction->operands[0], mask);
-    FOR_EACH_LANE (lane, mask) {
-        uint64_t address = lane_value(warp, &instruction->operands[0], lane);
-        Allocation *allocation;
-        Cell *cells = global_cell(warp, lane, address, size, &allocation);
-        for (int i = 0; i < count; i++)
-            stamp_write(warp, lane, &cells[i], address);
-        uint64_t offset = address - allocation->address;
-        from_registers(warp, instruction, lane, allocation->bytes + offset);
-        for (int done = 0; done < size; done += step)
-            write_bits(allocation->written + offset + done, UINT64_MAX, step);
+bool store_global(Warp *warp, const Instruction *instruction, Mask mask) {
+    count_sectors(warp, &instruction->operands[0], mask);
+    for (Accesses accesses; mask; mask &= ~accesses.mask) {
+        locate_global(warp, &instruction->operands[0], mask, &accesses);
+        stamp_cells(warp, &accesses, WRITING);
+        mark_written(&accesses);
+        from_registers(warp, &accesses, accesses.allocation->bytes);
     }
     return true;
 }
 
-__attribute__((flatten)) bool load_shared(Warp *warp, const Instruction *instruction, Mask mask) {
+bool load_shared(Warp *warp, const Instruction *instruction, Mask mask) {
     const Operand *source = &instruction->operands[instruction->meaning.elements];
-    Block *block = warp->block;
-    int size = access_bytes(instruction), shift = warp->machine->launch.kernel->shared_shift;
-    if (warp->machine->launch.counts)
-        count_conflicts(warp, source, mask);
-    FOR_EACH_LANE (lane, mask) {
-        uint32_t offset = shared_offset(warp, lane, block, lane_value(warp, source, lane), size);
-        Cell *cells = &block->cells[offset >> shift];
-        for (int i = 0; i < cells_in(size, shift); i++) {
-            if (!cells[i].writer)
-                fault(warp, lane, "never written, or a race with its writer: byte %u of shared memory",
-                      offset);
-            stamp_read(warp, lane, &cells[i], offset);
-        }
-        to_registers(warp, instruction, lane, block->shared + offset);
-    }
+    count_conflicts(warp, source, mask);
+    Accesses accesses;
+    locate_shared(warp, source, mask, warp->block, &accesses);
+    stamp_cells(warp, &accesses, READING);
+    to_registers(warp, &accesses, warp->block->shared);
     return true;
 }
 
-void write_shared(Warp *warp, int lane, Block *owner, uint32_t address) {
-    const Instruction *instruction = current(warp);
-    int size = access_bytes(instruction), shift = warp->machine->launch.kernel->shared_shift;
-    uint32_t offset = shared_offset(warp, lane, owner, address, size);
-    for (int i = 0; i < cells_in(size, shift); i++)
-        stamp_write(warp, lane, &owner->cells[(offset >> shift) + i], offset);
-    from_registers(warp, instruction, lane, owner->shared + offset);
+void write_shared(Warp *warp, Mask mask, Block *owner) {
+    Accesses accesses;
+    locate_shared(warp, &current(warp)->operands[0], mask, owner, &accesses);
+    stamp_cells(warp, &accesses, WRITING);
+    from_registers(warp, &accesses, owner->shared);
 }
 
-__attribute__((flatten)) bool store_shared(Warp *warp, const Instruction *instruction, Mask mask) {
-    if (warp->machine->launch.counts)
-        count_conflicts(warp, &instruction->operands[0], mask);
-    FOR_EACH_LANE (lane, mask)
-        write_shared(warp, lane, warp->block, lane_value(warp, &instruction->operands[0], lane));
+bool store_shared(Warp *warp, const Instruction *instruction, Mask mask) {
+    count_conflicts(warp, &instruction->operands[0], mask);
+    write_shared(warp, mask, warp->block);
     return true;
+}
+
+void reserve_shared(Warp *warp, int lane) {
+    Accesses accesses;
+    locate_shared(warp, &current(warp)->operands[0], (Mask)1 << lane, warp->block, &accesses);
+    stamp_cells(warp, &accesses, WRITING);
+    int shift = warp->machine->launch.kernel->shared_shift;
+    for (int i = 0; i < accesses.size >> shift; i++)
+        warp->block->cells[(accesses.offsets[lane] >> shift) + i].writer |= STAMP_SYNC;
+}
+
+Cell *counter_cell(const Warp *warp, int lane, const Operand *address, void **value) {
+    Accesses accesses;
+    locate_global(warp, address, (Mask)1 << lane, &accesses);
+    require_written(warp, &accesses);
+    *value = accesses.allocation->bytes + accesses.offsets[lane];
+    return cell_at(accesses.allocation, accesses.offsets[lane], warp->machine->launch.kernel->global_shift);
 }
 
 // The bulk form has a size, and wants it and the address in multiples of 16.

@@ -5,7 +5,7 @@
 #include <string.h>
 
 // The PTX manual's limit on the transaction count of an mbarrier.
-enum { MAILBOX_BYTES = 8, MOST_EXPECTED = (1 << 20) - 1 };
+enum { MOST_EXPECTED = (1 << 20) - 1 };
 
 static void fence_mailboxes(const Warp *warp, Mask mask) {
     Block *block = warp->block;
@@ -101,16 +101,11 @@ static Mailbox *own_mailbox(const Warp *warp, int lane, const Operand *operand) 
 
 bool mailbox_init(Warp *warp, const Instruction *instruction, Mask mask) {
     Block *block = warp->block;
-    int shift = warp->machine->launch.kernel->shared_shift;
     FOR_EACH_LANE (lane, mask) {
         uint32_t address = lane_value(warp, &instruction->operands[0], lane);
-        uint32_t offset = shared_offset(warp, lane, block, address, MAILBOX_BYTES);
         if (lane_value(warp, &instruction->operands[1], lane) != 1 || block->mailbox_count == MAX_MAILBOXES)
             fault(warp, lane, "the simulator takes %d mailboxes, of one arrival each", MAX_MAILBOXES);
-        for (uint32_t cell = offset >> shift; cell < (offset + MAILBOX_BYTES) >> shift; cell++) {
-            check_write(warp, lane, &block->cells[cell], offset);
-            block->cells[cell] = (Cell){.writer = STAMP_SYNC | stamp_of(warp, lane)};
-        }
+        reserve_shared(warp, lane);
         block->mailboxes[block->mailbox_count++] =
             (Mailbox){.address = address, .prepared = stamp_of(warp, lane)};
     }
@@ -130,22 +125,33 @@ bool mailbox_expect(Warp *warp, const Instruction *instruction, Mask mask) {
     return true;
 }
 
+// The threads that use the same mailbox as the first.
+static Mask with_first(const Warp *warp, const Operand *mailbox, Mask mask) {
+    const uint32_t *addresses = warp->registers[mailbox->slot].u32;
+    uint32_t first = addresses[__builtin_ctz(mask)];
+    Mask same = 0;
+    for (int lane = 0; lane < WARP; lane++)
+        same |= (Mask)(addresses[lane] == first) << lane;
+    return same & mask;
+}
+
 bool mailbox_send(Warp *warp, const Instruction *instruction, Mask mask) {
     const Operand *signal = &instruction->operands[1 + instruction->meaning.elements];
-    if (warp->machine->launch.counts)
-        count_conflicts(warp, &instruction->operands[0], mask);
-    FOR_EACH_LANE (lane, mask) {
-        uint32_t address = lane_value(warp, &instruction->operands[0], lane);
+    count_conflicts(warp, &instruction->operands[0], mask);
+    for (Mask senders; mask; mask &= ~senders) {
+        senders = with_first(warp, signal, mask);
+        int lane = __builtin_ctz(senders);
+        uint32_t address = lane_value(warp, signal, lane);
         Block *receiver = block_of_rank(warp, lane, address >> RANK_SHIFT);
-        Mailbox *mailbox = mailbox_at(receiver, lane_value(warp, signal, lane));
+        Mailbox *mailbox = mailbox_at(receiver, address);
         if (!mailbox || !is_open(warp, mailbox))
             fault(warp, lane, "race: the mailbox of rank %d may not be ready", receiver->rank);
-        if (mailbox->expected < access_bytes(instruction))
+        mailbox->expected -= __builtin_popcount(senders) * access_bytes(instruction);
+        if (mailbox->expected < 0)
             fault(warp, lane, "wrong byte count: rank %d gets more than it expects", receiver->rank);
-        write_shared(warp, lane, receiver, address);
+        write_shared(warp, senders, receiver);
         Time *sent = &mailbox->sent[warp->block->rank];
         *sent = *sent > now(warp) ? *sent : now(warp) + 1;
-        mailbox->expected -= access_bytes(instruction);
         if (mailbox->expected == 0) {
             mailbox->phase++;
             memcpy(mailbox->delivered, mailbox->sent, sizeof mailbox->sent);

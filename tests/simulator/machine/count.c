@@ -15,6 +15,8 @@ static bool add_new(uint64_t *set, int *count, uint64_t value) {
 }
 
 void count_sectors(const Warp *warp, const Operand *address, Mask mask) {
+    if (!warp->machine->launch.counts)
+        return;
     Counts *counts = &warp->machine->launch.counts[warp->position];
     uint64_t sectors[WARP];
     int count = 0;
@@ -26,6 +28,8 @@ void count_sectors(const Warp *warp, const Operand *address, Mask mask) {
 
 // The banks serve 128 bytes at a time: a warp of 4-byte accesses, or half a warp of 8-byte ones.
 void count_conflicts(const Warp *warp, const Operand *address, Mask mask) {
+    if (!warp->machine->launch.counts)
+        return;
     Counts *counts = &warp->machine->launch.counts[warp->position];
     int size = access_bytes(current(warp)) < BANK_BYTES ? BANK_BYTES : access_bytes(current(warp));
     int group = BANKS * BANK_BYTES / size;

@@ -97,7 +97,6 @@ struct Machine {
     Time **counter_clocks;
     Link *links;
     size_t counter_count, link_count;
-    Allocation *recent;
     char *message;
     jmp_buf escape;
 };
@@ -109,10 +108,10 @@ Execute branch, finish;
 
 // Memory (access.c)
 Execute load_parameter, load_global, store_global, load_shared, store_shared, prefetch;
-Cell *global_cell(Warp *warp, int lane, uint64_t address, int size, Allocation **allocation);
-void require_written(const Warp *warp, int lane, const Allocation *allocation, uint64_t address, int size);
-uint32_t shared_offset(const Warp *warp, int lane, const Block *owner, uint32_t address, int size);
-void write_shared(Warp *warp, int lane, Block *owner, uint32_t address);
+// These two are for the current instruction, whose first operand is the address.
+void write_shared(Warp *warp, Mask mask, Block *owner);
+void reserve_shared(Warp *warp, int lane); // as a mailbox
+Cell *counter_cell(const Warp *warp, int lane, const Operand *address, void **value);
 void release_pages(void);
 
 // Ordering (order.c)
@@ -129,7 +128,7 @@ Execute mailbox_init, mailbox_expect, mailbox_test, mailbox_send;
 // Faults if the block still expects bytes.
 void require_full_mailboxes(const Warp *warp, const char *what);
 
-// Counting (count.c), for an instruction whose address is the given operand.
+// Counting (count.c), if the launch asks for it, of an instruction whose address is the given operand.
 void count_sectors(const Warp *warp, const Operand *address, Mask mask);
 void count_conflicts(const Warp *warp, const Operand *address, Mask mask);
 

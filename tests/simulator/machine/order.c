@@ -104,20 +104,15 @@ typedef struct {
 // A counter's cell keeps the number of its clock in place of a reader.
 static Counter find_counter(Warp *warp, int lane, const Operand *operand) {
     Machine *machine = warp->machine;
-    uint64_t address = lane_value(warp, operand, lane);
-    if (!warp->previous_grid_done)
-        fault(warp, lane, "race with the previous kernel: no griddepcontrol.wait came first");
-    Allocation *allocation;
-    Cell *cell = global_cell(warp, lane, address, current(warp)->meaning.bytes, &allocation);
-    require_written(warp, lane, allocation, address, current(warp)->meaning.bytes);
+    void *value;
+    Cell *cell = counter_cell(warp, lane, operand, &value);
     if (kind_of(cell->writer) != STAMP_SYNC) {
-        check_write(warp, lane, cell, address);
+        check_write(warp, lane, cell, lane_value(warp, operand, lane));
         *cell = (Cell){STAMP_SYNC | stamp_of(warp, lane), machine->counter_count};
         machine->counter_clocks = grown(machine->counter_clocks, machine->counter_count, sizeof(Time *));
         machine->counter_clocks[machine->counter_count++] = zeroed(machine->clock_length, sizeof(Time));
     }
-    return (Counter){(uint32_t *)(allocation->bytes + (address - allocation->address)),
-                     machine->counter_clocks[cell->reader]};
+    return (Counter){value, machine->counter_clocks[cell->reader]};
 }
 
 bool add_to_counter(Warp *warp, const Instruction *instruction, Mask mask) {
