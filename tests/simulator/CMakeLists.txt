@@ -21,3 +21,13 @@ foreach(name kernels driver)
     add_test(NAME simulator.${name} COMMAND simulator_${name}_test)
     set_tests_properties(simulator.${name} PROPERTIES ENVIRONMENT_MODIFICATION ${SKFFT_ON_SIMULATOR})
 endforeach()
+
+find_program(SKFFT_PTXAS ptxas PATHS /usr/local/cuda/bin)
+foreach(architecture sm_75 sm_80 sm_90 sm_120)
+    add_test(NAME ptxas.${architecture}
+             COMMAND ${CMAKE_COMMAND} -DSKFFT=$<TARGET_FILE:skfft_cli> -DPTXAS=${SKFFT_PTXAS}
+                     -DARCHITECTURE=${architecture} -DFOLDER=${CMAKE_CURRENT_BINARY_DIR}/${architecture}
+                     -P ${CMAKE_CURRENT_SOURCE_DIR}/ptxas.cmake)
+    set_tests_properties(ptxas.${architecture} PROPERTIES ENVIRONMENT_MODIFICATION ${SKFFT_ON_SIMULATOR}
+                         SKIP_REGULAR_EXPRESSION "Skipped: no ptxas")
+endforeach()

@@ -183,6 +183,24 @@ static void check_conversions(void) {
     }
 }
 
+// In each block, every thread reads every other word, and two threads write to one bank.
+static void check_counts(void) {
+    static const Case WASTEFUL = {.body = "mad.wide.s32 %d3, %r0, 8, %d0;\nld.global.u32 %r3, [%d3];\n"
+                                          "setp.lt.u32 %p1, %r0, 2;\nmad.lo.s32 %r4, %r0, 128, %r2;\n"
+                                          "@%p1 st.shared.u32 [%r4], %r3;\n",
+                                  .cluster_blocks = 1};
+    uint32_t values[COUNT];
+    char printed[512] = "";
+    FILE *real = stderr;
+    stderr = fmemopen(printed, sizeof printed, "w");
+    setenv("SKFFT_SIMULATOR_COUNTS", "1", true);
+    CUresult result = run(&WASTEFUL, &(Bug){"", "", NULL}, values);
+    fclose(stderr);
+    stderr = real;
+    EXPECT(result == CUDA_SUCCESS && strstr(printed, "code=13 instructions=208 "));
+    EXPECT(strstr(printed, "sectors=128 full_sectors=64 wavefronts=16 conflicts=8\n"));
+}
+
 int main(void) {
     CUcontext context;
     SUCCEEDS(cuInit(0));
@@ -191,5 +209,6 @@ int main(void) {
     check_case(&HAND_OVER);
     check_case(&CLUSTER);
     check_conversions();
+    check_counts();
     return 0;
 }
