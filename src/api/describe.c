@@ -18,10 +18,10 @@ static const char *place_name(Buffer buffer) {
 
 static void describe_steps(Text *text, const char *title, const Side *side, bool outwards) {
     static const char *const NAMES[] = {
-        [STEP_LIMIT] = "limit",         [STEP_FOLD] = "fold",           [STEP_PAIR] = "pair",
-        [STEP_WEIGH] = "weigh",         [STEP_MULTIPLY] = "multiply",   [STEP_SCALE] = "scale",
-        [STEP_CONJUGATE] = "conjugate", [STEP_DIRECTION] = "direction", [STEP_POWER] = "power",
-        [STEP_MAGNITUDE] = "magnitude",
+        [STEP_LIMIT] = "limit", [STEP_FOLD] = "fold",           [STEP_PAIR] = "pair",
+        [STEP_WEIGH] = "weigh", [STEP_REAL] = "real",           [STEP_MULTIPLY] = "multiply",
+        [STEP_SCALE] = "scale", [STEP_CONJUGATE] = "conjugate", [STEP_DIRECTION] = "direction",
+        [STEP_POWER] = "power", [STEP_MAGNITUDE] = "magnitude",
     };
     for (int i = 0; i < side->step_count; i++)
         text_add(text, "%s %s", i ? "," : title,

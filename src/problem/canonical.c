@@ -82,7 +82,7 @@ Canonical canonical_form(const skfft_problem *resolved) {
     Canonical problem = {.kind = resolved->kind,
                          .precision = problem_precision(resolved),
                          .inverse = resolved->direction == SKFFT_INVERSE,
-                         .orthogonal = resolved->norm == SKFFT_NORM_ORTHO,
+                         .orthogonal = resolved->norm == SKFFT_NORM_ORTHO && !resolved->filter,
                          .scale = total_scale(resolved, false),
                          .inverse_scale = total_scale(resolved, true),
                          .result = resolved->result,

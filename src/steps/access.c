@@ -59,7 +59,9 @@ static Complex pass_value(Port *port, const Step *step, const Point *point, Comp
     Complex operand = {ZERO, ZERO};
     if (step->kind == STEP_FOLD)
         return scale_if(f, ir_not(f, ir_below(f, i, step->at)), step->factor, value);
-    if (step->kind == STEP_WEIGH)
+    if (step->kind == STEP_REAL)
+        value.im = ir_select(f, ir_equals(f, i, step->at), ZERO, value.im);
+    if (step->kind == STEP_WEIGH || step->kind == STEP_REAL)
         return scale_if(f, ir_equals(f, i, step->at), step->factor, value);
     if (step->kind == STEP_MULTIPLY)
         operand = port->load(port, &step->view, point);

@@ -59,7 +59,8 @@ bool device_handles(const Device *device, int64_t length, skfft_type precision) 
 // chirps. The convolution may have any length that keeps its inputs + outputs - 1 lags apart.
 static void add_chirp_convolution(Draft *draft, const Dft *dft) {
     Job *job = &draft->job;
-    int64_t lags = max64(2, dft->inputs + dft->outputs - 1);
+    // The chirp is even, so the two farthest lags may share a place when they are equal: 257 needs 512.
+    int64_t lags = max64(2, dft->inputs + dft->outputs - 1 - (dft->inputs == dft->outputs));
     int64_t length = draft->device->engine->fast_length(draft->device, lags, job->precision);
     job->kind = JOB_CONVOLVE;
     job->length[dft->axis] = length;
@@ -82,10 +83,10 @@ static void add_chirp_convolution(Draft *draft, const Dft *dft) {
 // own mirror images count half. The real part is the same with everything conjugated.
 static void add_half_spectrum(Draft *draft, const Dft *dft) {
     Side *in = &draft->job.in;
-    add_step(draft, in, (Step){.kind = STEP_WEIGH, .axis = dft->axis, .at = 0, .factor = 0.5});
+    add_step(draft, in, (Step){.kind = STEP_REAL, .axis = dft->axis, .at = 0, .factor = 0.5});
     if (dft->length % 2 == 0)
         add_step(draft, in,
-                 (Step){.kind = STEP_WEIGH, .axis = dft->axis, .at = dft->length / 2, .factor = 0.5});
+                 (Step){.kind = STEP_REAL, .axis = dft->axis, .at = dft->length / 2, .factor = 0.5});
     add_step(draft, in, (Step){.kind = STEP_CONJUGATE});
     draft->gain *= 2;
 }

@@ -33,6 +33,7 @@ typedef enum {
     STEP_FOLD,      // i becomes first(i) if i < at; else second(i), and the value is times `factor`
     STEP_PAIR,      // two reals: re at first(i), im at second(i). Where they meet, only re is stored
     STEP_WEIGH,     // where i == at, the value is times `factor`
+    STEP_REAL,      // likewise, and its imaginary part is dropped. Only in a chirp convolution
     STEP_MULTIPLY,  // by `view` at the same index
     STEP_SCALE,     // by `factor`, or by `inverse_factor` when the call is inverse
     STEP_CONJUGATE, // always
@@ -71,8 +72,8 @@ typedef struct {
     int64_t length[MAX_AXES];
     unsigned transformed; // a bit for each axis; with none, the job is a copy through its steps
     int real_axis;        // or -1 in a complex job
-    // The two views may be the same memory. Then each line along the real axis, or each element of
-    // a complex job, overlaps only its namesake on the other side.
+    // The two views may be the same memory. Then each line along the real axis or the axis of a chirp
+    // convolution, or each element of another job, overlaps only its namesake on the other side.
     bool in_place;
     Side in, out, filter;
 } Job;

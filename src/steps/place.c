@@ -35,12 +35,14 @@ static bool sides_move_alike(const Job *job, int axis) {
 
 // The condition of Job.in_place.
 static bool can_share_memory(const Job *job, const Array *before, const Array *after) {
+    bool is_chirp_convolution = job->filter.view.buffer == BUFFER_TABLE;
+    unsigned line = is_chirp_convolution ? job->transformed : job->real_axis < 0 ? 0 : 1U << job->real_axis;
     for (int axis = 0; axis < job->rank; axis++)
-        if (axis != job->real_axis && !sides_move_alike(job, axis))
+        if (!has_axis(line, axis) && !sides_move_alike(job, axis))
             return false;
     Layout in = array_layout(before, job->rank);
     Layout out = array_layout(after, job->rank);
-    return layouts_coincide(&in, &out, job->real_axis < 0 ? 0 : 1U << job->real_axis);
+    return layouts_coincide(&in, &out, line);
 }
 
 static bool output_can_hold(const Canonical *problem, const Array *data) {
