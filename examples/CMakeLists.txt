@@ -1,5 +1,13 @@
-add_executable(example_filter filter.c)
-target_link_libraries(example_filter PRIVATE skfft::musa_runtime m)
-add_test(NAME example.filter COMMAND example_filter)
-add_test(NAME example.filter.simulator COMMAND example_filter)
-set_tests_properties(example.filter.simulator PROPERTIES ENVIRONMENT_MODIFICATION ${SKFFT_ON_SIMULATOR})
+# Each example checks its own result, on the default device and on the simulated GPU.
+function(add_example name library)
+    add_executable(example_${name} ${name}.c)
+    target_link_libraries(example_${name} PRIVATE ${library} m)
+    add_test(NAME example.${name} COMMAND example_${name})
+    add_test(NAME example.${name}.simulator COMMAND example_${name})
+    set_tests_properties(example.${name}.simulator PROPERTIES ENVIRONMENT_MODIFICATION ${SKFFT_ON_SIMULATOR})
+endfunction()
+
+add_example(filter skfft::musa_runtime)
+add_example(image_filter skfft)
+add_example(poisson skfft)
+add_example(spectrogram skfft)
