@@ -1,0 +1,31 @@
+# Each test runs on the default device. Those with SIMULATED run on the simulated GPU as well.
+function(add_api_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 test SIMULATED "" "")
+    add_executable(api_${name}_test test_${name}.c)
+    target_link_libraries(api_${name}_test PRIVATE ${test_UNPARSED_ARGUMENTS} m)
+    add_test(NAME api.${name} COMMAND api_${name}_test)
+    set_tests_properties(api.${name} PROPERTIES SKIP_RETURN_CODE 77)
+    if(test_SIMULATED)
+        add_test(NAME api.${name}.simulator COMMAND api_${name}_test)
+        set_tests_properties(api.${name}.simulator PROPERTIES ENVIRONMENT_MODIFICATION ${SKFFT_ON_SIMULATOR})
+    endif()
+endfunction()
+
+add_api_test(allocation skfft_core SIMULATED)
+add_api_test(errors skfft SIMULATED)
+add_api_test(fused skfft_check SIMULATED)
+add_api_test(limits skfft)
+add_api_test(memory skfft SIMULATED)
+add_api_test(overlap skfft_check)
+add_api_test(tables skfft_core)
+add_api_test(text skfft_check)
+add_api_test(threads skfft Threads::Threads SIMULATED)
+target_link_options(api_allocation_test PRIVATE
+                    LINKER:--wrap=malloc,--wrap=calloc,--wrap=posix_memalign,--wrap=free)
+
+# Needs Clang, and CMAKE_C_FLAGS=-fsanitize=fuzzer-no-link,address,undefined.
+if(CMAKE_C_FLAGS MATCHES fuzzer-no-link)
+    add_executable(fuzz_problem fuzz_problem.c)
+    target_link_libraries(fuzz_problem PRIVATE skfft_core)
+    target_link_options(fuzz_problem PRIVATE -fsanitize=fuzzer)
+endif()
