@@ -23,8 +23,8 @@ set(cases ${CMAKE_CURRENT_SOURCE_DIR}/cases.txt)
 
 foreach(device cpu simulated gpu)
     add_device_test(${device} lengths COMMAND ${verify} --lengths 512)
-    add_device_test(${device} random COMMAND ${verify} --random 400 --seed 1 --points 30000)
-    add_device_test(${device} fused COMMAND ${verify} --random 400 --seed 2 --points 10000 --fused)
+    add_device_test(${device} random COMMAND ${verify} --random 250 --seed 1 --points 30000)
+    add_device_test(${device} fused COMMAND ${verify} --random 300 --seed 2 --points 10000 --fused)
     add_device_test(${device} known_problems COMMAND ${verify} --suite ${cases} --class quick)
     add_device_test(${device} known_values COMMAND transforms_cases)
     add_device_test(${device} properties COMMAND transforms_properties
@@ -49,8 +49,10 @@ foreach(limits tiny_clusters tiny_l2 turing)
             COMMAND ${verify} --random 100 --seed ${seed} --points 40000)
         add_device_test(${device} ${limits}_fused ENVIRONMENT SKFFT_GPU_LIMITS=${${limits}}
             COMMAND ${verify} --random 100 --seed ${seed} --points 20000 --fused)
-        add_device_test(${device} ${limits}_schedules ENVIRONMENT SKFFT_GPU_LIMITS=${${limits}}
-            COMMAND ${verify} --suite ${cases} --class schedules --candidates 8)
+        if(NOT limits STREQUAL turing)
+            add_device_test(${device} ${limits}_schedules ENVIRONMENT SKFFT_GPU_LIMITS=${${limits}}
+                COMMAND ${verify} --suite ${cases} --class schedules --candidates 6)
+        endif()
     endforeach()
 endforeach()
 

@@ -1,0 +1,22 @@
+# A user's project. It finds an installed Skipper, or fetches the one at SKFFT_REPOSITORY.
+cmake_minimum_required(VERSION 3.21)
+project(user LANGUAGES C CXX)
+
+if(SKFFT_REPOSITORY)
+    include(FetchContent)
+    FetchContent_Declare(skfft GIT_REPOSITORY ${SKFFT_REPOSITORY} GIT_TAG ${SKFFT_COMMIT})
+    FetchContent_MakeAvailable(skfft)
+else()
+    find_package(skfft 0.1 REQUIRED)
+endif()
+
+enable_testing()
+configure_file(main.c main.cpp COPYONLY)
+foreach(source main.c main.cpp)
+    foreach(form "" _static)
+        string(MAKE_C_IDENTIFIER ${source}${form} program)
+        add_executable(${program} ${source})
+        target_link_libraries(${program} PRIVATE skfft::skfft${form} skfft::mufft${form})
+        add_test(NAME ${program} COMMAND ${program})
+    endforeach()
+endforeach()
