@@ -50,7 +50,7 @@ suites() {
     "$skfft" draw --random 60 --seed 5 --device cpu >draw.txt
     expect 0 '^$' cmp draw.txt <("$skfft" draw --random 60 --seed 5 --device cpu)
     expect 1 'differ' cmp draw.txt <("$skfft" draw --random 60 --seed 6 --device cpu)
-    expect 0 ' 1 right|^1 right' "$skfft" verify --suite draw.txt --from 60
+    expect 2 'none of the 60' "$skfft" verify --suite draw.txt --from 61
     expect 0 '10 right' "$skfft" verify --suite - < <("$skfft" draw --lengths 5 --random 1 --device cpu)
 }
 
