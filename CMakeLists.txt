@@ -51,6 +51,10 @@ if(SKFFT_BUILD_CLI OR SKFFT_BUILD_TESTS)
     add_subdirectory(cli)
 endif()
 
+if(SKBUILD) # set by pip, through pyproject.toml
+    add_subdirectory(python)
+endif()
+
 if(SKFFT_BUILD_TESTS)
     enable_testing()
     file(GLOB lists CONFIGURE_DEPENDS examples/CMakeLists.txt tests/*/CMakeLists.txt)
