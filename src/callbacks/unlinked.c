@@ -1,4 +1,4 @@
-// The two calls that the device-linked archive replaces, alone in their file so that it can.
+// The two calls that the device-linked archive replaces.
 #include "callbacks/transfer.h"
 
 mufftResult mufftXtSetCallback(mufftHandle plan, void **routines, mufftXtCallbackType type,

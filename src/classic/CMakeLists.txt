@@ -15,7 +15,8 @@ foreach(library mufft mufft_static)
     set_target_properties(${library} PROPERTIES OUTPUT_NAME mufft)
 endforeach()
 set_target_properties(mufft PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-seal_archive(mufft_static WEAK skfft_*) # so that libskfft.a may be linked as well
+# Weak, so that libskfft.a and libmufft_callbacks.a may be linked as well.
+seal_archive(mufft_static WEAK skfft_* mufftXtSetCallback mufftXtClearCallback)
 # Beside libskfft, the classic calls must still reach this copy of the engine.
 target_link_options(mufft PRIVATE LINKER:-Bsymbolic-functions)
 

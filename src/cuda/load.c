@@ -2,6 +2,7 @@
 #include "cuda/module.h"
 #include "cuda/splice.h"
 #include "cuda/task.h"
+#include "cuda/wrapper.h"
 #include "support/error.h"
 
 #include <stdlib.h>
@@ -11,7 +12,7 @@ enum { MAX_COMPILERS = 16 }; // threads for one plan; few plans have more kernel
 
 typedef struct {
     Context *context;
-    const Code *prelude;
+    const Code *wrappers;
     GpuTask *task;
     Arena scratch;
     Kernel kernel;
@@ -27,7 +28,7 @@ typedef struct {
 typedef struct {
     Context *context;
     HostDft *dft;
-    Code prelude; // the PTX of the plan's callbacks
+    Code wrappers; // the PTX of the plan's callbacks
     int compiler_count;
     Compiler compilers[MAX_COMPILERS];
 } Loader;
@@ -57,9 +58,9 @@ static skfft_status generate_next(void *data) {
     const GpuTask *task = generator->task;
     Kernel *kernel = &generator->kernel;
     *kernel = generate_kernel(&generator->scratch, task->schedule, task->launch_count);
-    generator->spliced = generator->prelude->data && calls_back(kernel->ptx);
+    generator->spliced = generator->wrappers->data && calls_back(kernel->ptx);
     if (generator->spliced) {
-        kernel->ptx = splice_kernel(&generator->scratch, generator->prelude, kernel->ptx);
+        kernel->ptx = splice_kernel(&generator->scratch, generator->wrappers->data, kernel->ptx);
         kernel->starts_early = false; // the compiler may hoist a callback's read-only loads over the wait
     }
     return SKFFT_OK;
@@ -106,7 +107,7 @@ static void *compile_ahead(void *data) {
 }
 
 static skfft_status start_task(Loader *loader, GpuTask *task) {
-    Generator generator = {.context = loader->context, .prelude = &loader->prelude, .task = task};
+    Generator generator = {.context = loader->context, .wrappers = &loader->wrappers, .task = task};
     skfft_status status = arena_run(&task->loaded, make_launches, &generator);
     arena_release(&generator.scratch);
     for (int i = 0; status == SKFFT_OK && i < task->launch_count; i++) {
@@ -161,7 +162,7 @@ static skfft_status finish_modules(const GpuTask *task) {
     return SKFFT_OK;
 }
 
-static skfft_status make_prelude(Loader *loader, Task **tasks, int count) {
+static skfft_status make_wrappers(Loader *loader, Task **tasks, int count) {
     const View *in = NULL;
     const View *out = NULL;
     for (int i = 0; i < count; i++) {
@@ -169,12 +170,12 @@ static skfft_status make_prelude(Loader *loader, Task **tasks, int count) {
         in = job->in.view.callback ? &job->in.view : in;
         out = job->out.view.callback ? &job->out.view : out;
     }
-    return in || out ? splice_prepare(in, out, loader->context->capability, &loader->prelude) : SKFFT_OK;
+    return in || out ? wrap_callbacks(in, out, loader->context->capability, &loader->wrappers) : SKFFT_OK;
 }
 
 static skfft_status load_visiting(Context *context, Task **tasks, int count, HostDft *dft) {
     Loader loader = {.context = context, .dft = dft};
-    skfft_status status = make_prelude(&loader, tasks, count);
+    skfft_status status = make_wrappers(&loader, tasks, count);
     for (int i = 0; i < count && status == SKFFT_OK; i++)
         status = start_task(&loader, (GpuTask *)tasks[i]);
     for (int i = 0; i < count && status == SKFFT_OK; i++)
@@ -183,7 +184,7 @@ static skfft_status load_visiting(Context *context, Task **tasks, int count, Hos
         pthread_join(loader.compilers[i].thread, NULL);
     for (int i = 0; i < count && status == SKFFT_OK; i++)
         status = finish_modules((GpuTask *)tasks[i]);
-    free((void *)loader.prelude.data);
+    free((void *)loader.wrappers.data);
     return status;
 }
 

@@ -16,7 +16,9 @@ typedef struct {
 #ifdef ROUTINE // the includer also gives Offset, COUNT, load_gain and store_gain
 ROUTINE void *visit(void *data, Offset offset, void *info, void *shared) {
     Ledger *ledger = (Ledger *)info;
-    COUNT(&ledger->visits[offset]);
+    volatile Offset on_stack[4]; // a callback may need local memory
+    on_stack[offset % 4] = offset;
+    COUNT(&ledger->visits[on_stack[offset % 4]]);
     if (data != ledger->expected_data || !shared != !ledger->shared_bytes)
         COUNT(&ledger->complaints);
     if (shared) // a transform that had the same bytes would go wrong
