@@ -167,7 +167,7 @@ static skfft_status set_hook(Handle *handle, Buffer side, Hook hook) {
 static mufftResult change(Handle *handle, Buffer side, Hook hook, TransferLauncher *launcher) {
     skfft_status status = handle->state ? SKFFT_OK : add_staging(handle, launcher);
     const Staged *staged = handle->state;
-    if (status == SKFFT_OK) {
+    if (staged && status == SKFFT_OK) {
         hook.shared_bytes = hook.routine ? staged->hooks[side].shared_bytes : 0;
         status = set_hook(handle, side, hook);
     }

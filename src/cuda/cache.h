@@ -68,5 +68,6 @@ skfft_status cache_give_memory(Resource *resource, size_t bytes); // unless it h
 skfft_status cache_lend(Cache *cache, void **memory, size_t bytes);
 
 static inline skfft_status out_of_host_memory(void) {
-    return fail(SKFFT_OUT_OF_MEMORY, "out of host memory; free some and try again");
+    fail(SKFFT_OUT_OF_MEMORY, "out of host memory; free some and try again");
+    return SKFFT_OUT_OF_MEMORY;
 }

@@ -1,5 +1,5 @@
 // Every transform type and a range of layouts, with a load callback, a store callback and both, against
-// the same plan without them. An argument from 0 to 5 picks one type.
+// the same plan without them. With arguments I and N, it does the Ith of N shares.
 #include "kind.h"
 #include "routines.h"
 
@@ -236,15 +236,14 @@ int main(int argc, char **argv) {
     if (kind_needs_gpu && device.device == SKFFT_CPU)
         return SKIPPED;
     setvbuf(stdout, NULL, _IOLBF, 0);
-    for (int t = 0; t < (int)(sizeof TYPES / sizeof *TYPES); t++) {
-        if (argc > 1 && *argv[1] != '0' + t)
-            continue;
-        for (size_t l = 0; l < sizeof LAYOUTS / sizeof *LAYOUTS; l++) {
-            if (LAYOUTS[l].gpu_only && !kind_needs_gpu)
-                continue;
-            for (int sides = LAYOUTS[l].gpu_only ? LOAD | STORE : LOAD; sides <= (LOAD | STORE); sides++)
-                run_case((Case){.type = &TYPES[t], .layout = LAYOUTS[l], .sides = sides});
-        }
-    }
+    int share = argc == 3 ? atoi(argv[1]) : 0;
+    int shares = argc == 3 ? atoi(argv[2]) : 1;
+    int number = 0;
+    EXPECT(share >= 0 && share < shares);
+    for (const Type *type = TYPES; type < TYPES + sizeof TYPES / sizeof *TYPES; type++)
+        for (const Layout *l = LAYOUTS; l < LAYOUTS + sizeof LAYOUTS / sizeof *LAYOUTS; l++)
+            for (int sides = l->gpu_only ? LOAD | STORE : LOAD; sides <= (LOAD | STORE); sides++)
+                if ((kind_needs_gpu || !l->gpu_only) && number++ % shares == share)
+                    run_case((Case){.type = type, .layout = *l, .sides = sides});
     return 0;
 }
