@@ -29,18 +29,13 @@ skfft_status device_default_engine(const Engine **engine) {
 }
 
 skfft_status device_open(Device *device, skfft_device which) {
-    *device = (Device){0};
+    *device = (Device){.engine = which == SKFFT_CPU ? &cpu_engine : &gpu_engine};
     if (which < 0)
         return fail(SKFFT_INVALID_ARGUMENT,
                     "device is %d; use SKFFT_CPU, SKFFT_GPU + i, or 0 for the default", which);
-    const Engine *engine = which == SKFFT_CPU ? &cpu_engine : &gpu_engine;
     if (which == SKFFT_DEFAULT_DEVICE)
-        TRY(device_default_engine(&engine));
-    device->engine = engine;
-    skfft_status status = engine->open(device, engine == &cpu_engine ? SKFFT_CPU : which);
-    if (status != SKFFT_OK)
-        device->engine = NULL;
-    return status;
+        TRY(device_default_engine(&device->engine));
+    return device->engine->open(device, device->engine == &cpu_engine ? SKFFT_CPU : which);
 }
 
 // Closes the device after a call on it, and passes on that call's status.

@@ -65,7 +65,9 @@ static skfft_status schedule_plan(skfft_plan *plan, const skfft_problem *problem
     plan->inverse = resolved->direction == SKFFT_INVERSE;
     plan->reversible =
         resolved->kind == SKFFT_C2C && !resolved->filter && fourier_axes(resolved) == resolved->axes;
-    TRY(device_open(&plan->device, resolved->device));
+    Device device;
+    TRY(device_open(&device, resolved->device));
+    plan->device = device;
     plan->device.threads = resolved->threads;
     return arena_run(&plan->arena, add_variants, &planning);
 }

@@ -27,7 +27,7 @@ static bool roots_prepare(Roots *roots, int64_t order, int64_t uses) {
     int64_t coarse_count = ceil_div(order, fine_count);
     if (uses <= 2 * (fine_count + coarse_count))
         return true;
-    roots->fine = malloc((fine_count + coarse_count) * sizeof(Root));
+    roots->fine = calloc(fine_count + coarse_count, sizeof(Root));
     if (!roots->fine)
         return false;
     roots->coarse = roots->fine + fine_count;
@@ -100,7 +100,7 @@ static void wrap_chirp(const Roots *roots, double *points, int64_t length, int64
 
 static skfft_status fill_chirp_spectrum(const Table *table, const Roots *roots, void *entries, HostDft *dft) {
     int64_t length = table->columns.count;
-    double *points = table->type == SKFFT_F64 ? entries : malloc(2 * length * sizeof *points);
+    double *points = table->type == SKFFT_F64 ? entries : calloc(2 * length, sizeof *points);
     if (!points)
         return out_of_memory(table);
     wrap_chirp(roots, points, length, table->rows.count);
