@@ -14,6 +14,7 @@ install(FILES cmake/skfft-config.cmake ${PROJECT_BINARY_DIR}/skfft-config-versio
 # The pkg-config files find everything relative to themselves, so that the tree may be moved.
 file(RELATIVE_PATH to_headers ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 set(static_flags ${system_libraries})
+list(FILTER static_flags EXCLUDE REGEX "^::@") # CMake's marks around what another folder added
 list(TRANSFORM static_flags REPLACE "^Threads::Threads$" pthread)
 list(TRANSFORM static_flags REPLACE "^.*/lib([^/.]+)[^/]*$" "\\1")
 list(REMOVE_DUPLICATES static_flags)
