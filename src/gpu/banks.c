@@ -1,5 +1,6 @@
-// Digits nest in the order of the tile's early end. The stages at the ends must follow global memory,
-// and the others follow whichever end suits them; the padding before each digit is then searched.
+// Digits nest in the order of the tile's early end, or of the stage that sends them from other blocks.
+// The stages at the ends must follow global memory, and the others take whichever order suits them.
+// The padding before each digit is then searched.
 #include "gpu/banks.h"
 
 #include "math/integer.h"
@@ -9,7 +10,7 @@
 enum {
     SAMPLES = 4, // groups of lanes that stand for a stage
     MOST_LANES = 16,
-    MOST_OPTIONS = 2,
+    MOST_OPTIONS = 3,
 };
 // Padding a tile by this part is as bad as doubling the time of one access.
 static const double DOUBLING_WORTH = 0.25;
@@ -25,6 +26,7 @@ typedef struct {
     int option_count;
     Option options[MOST_OPTIONS];
     int weight;
+    bool sends; // into this layout from other blocks, where sectors count and banks do not
     Order *chosen;
 } User;
 
@@ -55,6 +57,13 @@ static void add_option(User *user, const Bank *bank, const Stage *stage, Order o
     }
 }
 
+static int point_of(const Option *option, int sample, int lane, const int *stride) {
+    int at = 0;
+    for (int i = 0; i < option->order.count; i++)
+        at += option->digit[sample][lane][i] * stride[option->order.digits[i]];
+    return at;
+}
+
 // Turns that the samples take, over the one that each must.
 static int count_conflicts(const Bank *bank, const Option *option, const int *stride) {
     int conflicts = 0;
@@ -62,15 +71,27 @@ static int count_conflicts(const Bank *bank, const Option *option, const int *st
         int hits[MOST_LANES] = {0};
         int worst = 1;
         for (int lane = 0; lane < option->lanes[sample]; lane++) {
-            int at = 0;
-            for (int i = 0; i < option->order.count; i++)
-                at += option->digit[sample][lane][i] * stride[option->order.digits[i]];
-            int turns = ++hits[at & (bank->lanes - 1)];
+            int turns = ++hits[point_of(option, sample, lane, stride) & (bank->lanes - 1)];
             worst = turns > worst ? turns : worst;
         }
         conflicts += worst - 1;
     }
     return conflicts;
+}
+
+// Sectors that the samples touch, over those that they must. Each is about as dear as a conflict.
+static int count_stray_sectors(const Bank *bank, const Option *option, const int *stride) {
+    int per_sector = bank->lanes * SECTOR_BYTES / LINE_BYTES;
+    int stray = 0;
+    for (int sample = 0; sample < SAMPLES; sample++) {
+        for (int lane = 0, previous = -1; lane < option->lanes[sample]; lane++) {
+            int sector = point_of(option, sample, lane, stride) / per_sector;
+            stray += sector != previous;
+            previous = sector;
+        }
+        stray -= (int)ceil_div(option->lanes[sample], per_sector);
+    }
+    return stray;
 }
 
 static int set_strides(const Bank *bank, int *stride) {
@@ -92,7 +113,8 @@ static double badness(const Bank *bank, int *stride) {
     for (const User *user = bank->users; user < bank->users + bank->user_count; user++) {
         int fewest = INT32_MAX;
         for (int i = 0; i < user->option_count && fewest; i++) {
-            int conflicts = count_conflicts(bank, &user->options[i], stride);
+            int conflicts =
+                (user->sends ? count_stray_sectors : count_conflicts)(bank, &user->options[i], stride);
             if (conflicts < fewest) {
                 fewest = conflicts;
                 *user->chosen = user->options[i].order;
@@ -137,39 +159,70 @@ static int search_padding(Bank *bank, int *stride) {
     return set_strides(bank, stride);
 }
 
+static Order without(Order order, int digit) {
+    Order rest = {0};
+    for (int i = 0; i < order.count; i++)
+        if (order.digits[i] != digit)
+            rest.digits[rest.count++] = order.digits[i];
+    return rest;
+}
+
+static void add_user(Bank *bank, const Stage *stage, Order *order, int weight, bool sends) {
+    User *user = &bank->users[bank->user_count++];
+    user->option_count = 0;
+    user->weight = weight;
+    user->sends = sends;
+    user->chosen = order;
+    add_option(user, bank, stage, *order);
+}
+
+// Lays out the points on one side of the cluster's exchange, and returns how many slots they take.
+static int lay_out_share(Layout *layout, const Pass *pass, const Tile *tile, const Stage *stages, int count,
+                         int share, int most_points) {
+    int extent[MAX_DIGITS];
+    Bank bank;
+    bank.lanes = LINE_BYTES / point_bytes(pass->job);
+    bank.nest = memory_order(tile, early_side(pass), NO_DIGIT);
+    bank.extent = extent;
+    bank.user_count = 0;
+    bank.most_points = most_points;
+    for (int d = 0; d < tile->digit_count; d++) {
+        extent[d] = block_extent(pass, tile, d, share);
+        bank.pad[d] = 0;
+    }
+    for (int s = 0; s < count; s++) {
+        const Stage *stage = &stages[s];
+        bool sends = exchanges_after(stages, count, s);
+        int accesses = (s > 0) + (s + 1 < count && !sends);
+        if (sends && stage->share != share) {
+            bank.nest = layout->order[s];
+            bank.nest.digits[bank.nest.count++] = stage->digit;
+            add_user(&bank, stage, &layout->order[s], 1, true);
+        } else if (stage->share == share && accesses) {
+            add_user(&bank, stage, &layout->order[s], accesses, false);
+            if (!stage->end && !sends)
+                add_option(&bank.users[bank.user_count - 1], &bank, stage,
+                           memory_order(tile, late_side(pass), stage->digit));
+        }
+    }
+    // The nest itself is the likeliest order to be free of conflicts.
+    for (User *user = bank.users; user < bank.users + bank.user_count; user++)
+        if (user->option_count > 1) {
+            const Stage *stage = &stages[user->chosen - layout->order];
+            add_option(user, &bank, stage, without(bank.nest, stage->digit));
+        }
+    return bank.user_count ? search_padding(&bank, layout->stride[share]) : 0;
+}
+
 void choose_layout(Layout *layout, const Pass *pass, const Tile *tile, const Stage *stages, int stage_count,
                    int most_points) {
-    const End *early = early_side(pass);
-    const End *late = late_side(pass);
     *layout = (Layout){0};
     for (int s = 0; s < stage_count; s++)
-        layout->order[s] = memory_order(tile, stages[s].end ? stages[s].end : early, stages[s].digit);
-    for (int share = 0; stage_count > 1 && share <= (tile->cluster > 1); share++) {
-        int extent[MAX_DIGITS];
-        for (int d = 0; d < tile->digit_count; d++)
-            extent[d] = block_extent(pass, tile, d, share);
-        Bank bank;
-        bank.lanes = LINE_BYTES / point_bytes(pass->job);
-        bank.nest = memory_order(tile, early, NO_DIGIT);
-        bank.extent = extent;
-        bank.user_count = 0;
-        bank.most_points = most_points;
-        for (int d = 0; d < MAX_DIGITS; d++)
-            bank.pad[d] = 0;
-        for (int s = 0; s < stage_count; s++) {
-            const Stage *stage = &stages[s];
-            int weight =
-                (s > 0 && stage->share == share) + (s + 1 < stage_count && stages[s + 1].share == share);
-            if (!weight)
-                continue;
-            User *user = &bank.users[bank.user_count++];
-            user->option_count = 0;
-            user->weight = weight;
-            user->chosen = &layout->order[s];
-            add_option(user, &bank, stage, layout->order[s]);
-            if (!stage->end && !exchanges_after(stages, stage_count, s))
-                add_option(user, &bank, stage, memory_order(tile, late, stage->digit));
-        }
-        layout->points = (int)max64(layout->points, search_padding(&bank, layout->stride[share]));
-    }
+        layout->order[s] =
+            exchanges_after(stages, stage_count, s)
+                ? sending_order(pass, tile, &stages[s])
+                : memory_order(tile, stages[s].end ? stages[s].end : early_side(pass), stages[s].digit);
+    for (int share = 0; share <= (tile->cluster > 1); share++)
+        layout->points = (int)max64(
+            layout->points, lay_out_share(layout, pass, tile, stages, stage_count, share, most_points));
 }

@@ -2,8 +2,6 @@
 // are taken to scale with their number.
 #include "gpu/cost.h"
 
-#include "gpu/radices.h"
-#include "gpu/twiddle.h"
 #include "math/integer.h"
 
 #include <math.h>
@@ -16,169 +14,59 @@ enum {
     SCHEDULERS = 4,
     MOST_RESIDENT = 16,
     RESERVED_SHARED_BYTES = 1024,
+    LEAST_L1_BYTES = 28 << 10,
 };
 
-// Rates, in nanoseconds of one multiprocessor.
+// Nanoseconds of one multiprocessor's share of the memory, for each of these.
 static const double DRAM_BYTE = 0.0440;
-static const double READ_SECTOR = 0.56;
-static const double WRITE_SECTOR = 1.05;
-static const double REMOTE_BYTE = 0.04;
-static const double INSTRUCTION = 0.17;
-static const double WAVEFRONT = 0.6;
-// Latencies, in nanoseconds.
-static const double LAUNCH = 1500;
-static const double BLOCK_LATENCY = 1200;
-static const double STAGE_LATENCY = 100;
-static const double SERIAL_INSTRUCTION = 1.0;
-static const double CLUSTER_LATENCY = 800;
-static const double CLUSTER_BLOCK_LATENCY = 40;
-static const double HANDOVER_LATENCY = 1500;
-// How much of its own use of the multiprocessor, and of the memory, a block waits for.
-static const double OWN_WORK = 0.7;
-static const double OWN_TRAFFIC = 0.5;
-// Each stretch of contiguous memory costs as much as this many more bytes.
-static const double READ_STRETCH_BYTES = 8;
-static const double WRITE_STRETCH_BYTES = 12;
-// Beside the butterflies: registers, and instructions to find a butterfly's place, for each digit.
-static const double SPARE_REGISTERS = 24;
-static const double REGISTERS_PER_WORD = 1.15;
-static const double PLACE_INSTRUCTIONS = 5;
+static const double READ_STRETCH = 0.594;
+static const double WRITE_STRETCH = 0.707;
+static const double PAGE = 0.0234;
+// Likewise of L2, and of the network that leads there and to other multiprocessors.
+static const double L2_READ_SECTOR = 0.142;
+static const double L2_WRITE_SECTOR = 1.56;
+static const double L2_PARTIAL_SECTOR = 0.704;
+static const double NETWORK_READ_SECTOR = 0.175;
+static const double NETWORK_WRITE_SECTOR = 0.0197;
+static const double NETWORK_REMOTE_SECTOR = 1.95;
+// And of the multiprocessor itself.
+static const double INSTRUCTION = 0.141;
+static const double WAVEFRONT = 0.55;
+static const double BLOCK_START = 110;
+// Instructions cost double in code of this length, which outgrows their cache.
+static const double LONG_CODE = 6270;
+// Tables miss L1 half of the time when they are this many times its size.
+static const double CROWDED_L1 = 0.303;
+
+// What a block waits for, in nanoseconds.
+static const double BLOCK_LATENCY = 2.69;
+static const double DRAM_LATENCY = 1490;
+static const double STAGE_LATENCY = 3.08;
+static const double SERIAL_INSTRUCTION = 0.76;
+static const double CLUSTER_LATENCY = 634;
+static const double HANDOVER_LATENCY = 174;
+// And how much of its own use of the multiprocessor and of the network it waits for.
+static const double OWN_WORK = 0.813;
+static const double OWN_TRAFFIC = 0.472;
+// Room stands idle while a cluster gathers: this part for each of its blocks, if each fills a
+// multiprocessor.
+static const double CLUSTER_GATHERING = 0.0363;
+
+// A kernel's start on the device, clearing counters before it, and either of them on the host.
+static const double KERNEL_START = 1510;
+static const double CLEARING = 5770;
+static const double HOST_LAUNCH = 2600;
+static const double SHARPNESS = 3.84;
+
 // Padding against bank conflicts, as a part of the tile.
 static const double PADDING = 0.03;
-// A job that fits this part of L2 runs from it.
-static const double CACHED_PART = 0.5;
 // Points on each multiprocessor under which a job is small.
 static const double SMALL_POINTS = 8192;
+// Scratch beyond this may be what keeps a problem from fitting, so it counts as another trip.
+static const double MODEST_SCRATCH_BYTES = 2.5e9;
 
-static double job_points(const Job *job) {
-    double points = job->real_axis >= 0 ? 0.5 : 1;
-    for (int axis = 0; axis < job->rank; axis++)
-        points *= (double)job->length[axis];
-    return points;
-}
-
-static bool is_cached(const Job *job, const Limits *limits) {
-    return 2 * job_points(job) * point_bytes(job) <= CACHED_PART * (double)limits->l2_bytes;
-}
-
-bool is_small(const Pass *pass, const Limits *limits) {
-    return job_points(pass->job) < SMALL_POINTS * limits->processors;
-}
-
-// The bytes of a side that a call really moves: padding and cropping leave some out.
-static double side_bytes(const Job *job, const Side *side) {
-    double bytes = job_points(job) * element_bytes(&side->view);
-    if (job->real_axis >= 0 && !side->view.is_complex)
-        bytes *= 2;
-    for (int i = 0; i < side->step_count; i++)
-        if (side->steps[i].kind == STEP_LIMIT)
-            bytes *= fmin(1, (double)side->steps[i].at / (double)job->length[side->steps[i].axis]);
-    return bytes;
-}
-
-// Units of `unit` bytes that a stretch touches, for each unit that it fills.
-static double overreach(Stretch stretch, double bytes, double unit, double element) {
-    bytes = fmin(bytes, (double)stretch.bytes);
-    return (stretch.aligned ? ceil(bytes / unit) * unit : bytes + unit - element) / bytes;
-}
-
-static void add_end(Demand *demand, const Limits *limits, const Pass *pass, const Tile *tile,
-                    const Stage *stage, const End *end) {
-    bool writes = end == &pass->store;
-    double element = element_bytes(&end->side->view);
-    double bytes = side_bytes(pass->job, end->side);
-    Stretch access = stretch_at(pass, tile, stage, end, false);
-    Stretch whole = stretch_at(pass, tile, stage, end, true);
-    double request = WARP * element;
-    demand->wavefronts += bytes / LINE_BYTES * overreach(access, request, LINE_BYTES, element);
-    // L1 gathers the reads of a block, but not its writes, nor what it is handed.
-    double sectors = writes || end->is_handover ? overreach(access, request, SECTOR_BYTES, element)
-                                                : overreach(whole, INFINITY, SECTOR_BYTES, element);
-    *(writes ? &demand->write_sectors : &demand->read_sectors) += bytes / SECTOR_BYTES * sectors;
-    if (!end->is_handover && !is_cached(pass->job, limits))
-        demand->dram_bytes +=
-            bytes * (1 + (writes ? WRITE_STRETCH_BYTES : READ_STRETCH_BYTES) / (double)whole.bytes);
-}
-
-static int step_instructions(const Side *side) {
-    int instructions = 0;
-    for (int i = 0; i < side->step_count; i++)
-        instructions += side->steps[i].kind == STEP_DIRECTION  ? 1
-                        : side->steps[i].kind == STEP_MULTIPLY ? 4
-                                                               : 2;
-    return instructions + (type_bytes(side->view.type) < 4 ? 2 : 0);
-}
-
-// What one thread does for one butterfly.
-typedef struct {
-    double arithmetic, others, wavefronts;
-} Work;
-
-static Work butterfly_work(const Pass *pass, const Tile *tile, const Stage *stage, int shared_accesses) {
-    int radix = stage_radix(tile, stage);
-    int ways = stage->forward + stage->backward;
-    double points = is_halved(pass, stage->digit) ? radix / 2.0 : radix;
-    double words = point_bytes(pass->job) / 4.0;
-    Work work = {.arithmetic = ways * points * butterfly_cost(radix),
-                 .others = 2 * radix + PLACE_INSTRUCTIONS * tile->digit_count,
-                 .wavefronts = shared_accesses * points * words};
-    if (stage->digit != NO_DIGIT) {
-        Twiddles twiddles = plan_twiddles(pass, tile, stage->digit);
-        work.arithmetic += ways * twiddles.instructions;
-        work.others += ways * twiddles.loads;
-        work.wavefronts += ways * twiddles.loads * words / 2;
-    }
-    if (stage->end)
-        work.others += (double)radix * step_instructions(stage->end->side);
-    if (ways == 2) {
-        work.arithmetic += 4 * points;
-        work.wavefronts += points * words;
-    }
-    return work;
-}
-
-static double count_blocks(const Pass *pass, const Tile *tile) {
-    double blocks = tile->cluster;
-    for (int i = 0; i < pass->split.piece_count; i++)
-        if (!transforms(pass, i))
-            blocks *= (double)ceil_div(pass->extent[i], tile_width(tile, i));
-    return blocks;
-}
-
-void add_demand(Demand *demand, const Limits *limits, const Pass *pass, const Tile *tile) {
-    Stage stages[MAX_STAGES];
-    int count = list_stages(pass, tile, stages);
-    double blocks = count_blocks(pass, tile);
-    double slowdown = pass->job->precision == SKFFT_F64 ? limits->f64_slowdown : 1;
-    int tile_bytes = block_points(pass, tile) * point_bytes(pass->job);
-    for (int s = 0; s < count; s++) {
-        const Stage *stage = &stages[s];
-        Work work = butterfly_work(pass, tile, stage, (s > 0) + (s < count - 1));
-        int rounds = (stage->items + tile->threads - 1) / tile->threads;
-        double warps = blocks * (double)ceil_div(stage->items, WARP);
-        double instructions = work.arithmetic * slowdown + work.others;
-        demand->instructions += warps * instructions;
-        demand->wavefronts += warps * work.wavefronts;
-        demand->serial += blocks * rounds * instructions;
-
-        // Stages that wait for other blocks or for memory read all of their rounds at once.
-        bool sends = exchanges_after(stages, count, s);
-        int held = stage_radix(tile, stage) * (s == 0 || sends ? rounds : 1);
-        bool real = stage->is_real || is_halved(pass, stage->digit);
-        int words = held * point_bytes(pass->job) / (real ? 8 : 4);
-        demand->registers =
-            (int)max64(demand->registers, (int)(words * REGISTERS_PER_WORD + SPARE_REGISTERS));
-        demand->remote_bytes += sends ? blocks * tile_bytes : 0;
-    }
-    add_end(demand, limits, pass, tile, &stages[0], &pass->load);
-    add_end(demand, limits, pass, tile, &stages[count - 1], &pass->store);
-    demand->blocks += blocks;
-    demand->stages += blocks * count;
-    demand->threads = tile->threads;
-    demand->cluster = tile->cluster;
-    demand->hands_over |= pass->load.is_handover;
-    demand->shared_bytes =
-        (int)max64(demand->shared_bytes, SHARED_HEADER_BYTES + (count > 1 ? tile_bytes : 0));
+bool is_small(const Job *job, const Limits *limits) {
+    return job_points(job) < SMALL_POINTS * limits->processors;
 }
 
 int resident_blocks(const Demand *demand, const Limits *limits) {
@@ -197,42 +85,80 @@ int shared_allowance(const Demand *demand, const Limits *limits) {
     return (int)min64(share / LINE_BYTES * LINE_BYTES, limits->shared_per_block);
 }
 
-static double fourth(double x) {
-    return x * x * x * x;
+// The part of their tables that blocks fetch from L2. Waiting for another block empties L1.
+static double table_misses(const Demand *demand, const Limits *limits, int resident) {
+    if (demand->cluster > 1 || demand->hands_over)
+        return 1;
+    double l1 = limits->shared_per_processor + LEAST_L1_BYTES - resident * demand->shared_bytes;
+    double crowding = demand->table_footprint / (CROWDED_L1 * l1);
+    return crowding * crowding / (1 + crowding * crowding);
 }
 
-// The busiest resource sets the time, and others that are nearly as busy add to it. One of them is
-// room: only so many blocks are resident, and each stays as long as its own latencies take.
+static double memory_time(const Demand *d) {
+    return (d->reads.dram_bytes + d->writes.dram_bytes + d->spilled_bytes) * DRAM_BYTE +
+           d->reads.stretches * READ_STRETCH + d->writes.stretches * WRITE_STRETCH +
+           (d->reads.pages + d->writes.pages) * PAGE;
+}
+
+// The busiest resource sets the time, and others that are nearly as busy add to it.
+static double overlap(const double *times, int count) {
+    double sum = 0;
+    for (int i = 0; i < count; i++)
+        sum += pow(times[i], SHARPNESS);
+    return pow(sum, 1 / SHARPNESS);
+}
+
 double kernel_nanoseconds(const Demand *demand, const Limits *limits) {
     int resident = resident_blocks(demand, limits);
     if (!resident)
         return INFINITY;
-    double blocks = demand->blocks;
-    double memory = demand->dram_bytes * DRAM_BYTE / limits->processors;
-    double traffic = (demand->read_sectors * READ_SECTOR + demand->write_sectors * WRITE_SECTOR +
-                      demand->remote_bytes * REMOTE_BYTE) /
-                     blocks;
-    double issue = demand->instructions * INSTRUCTION / blocks;
-    double exchange = demand->wavefronts * WAVEFRONT / blocks;
-    double stay = BLOCK_LATENCY +
-                  (demand->stages * STAGE_LATENCY + demand->serial * SERIAL_INSTRUCTION) / blocks +
-                  OWN_WORK * fmax(issue, exchange) + OWN_TRAFFIC * traffic;
-    if (demand->cluster > 1)
-        stay += CLUSTER_LATENCY + CLUSTER_BLOCK_LATENCY * demand->cluster;
-    if (demand->hands_over)
-        stay += HANDOVER_LATENCY;
+    const Demand *d = demand;
+    double reads = d->reads.sectors + d->table_bytes * table_misses(d, limits, resident) / SECTOR_BYTES;
+    double l2 = reads * L2_READ_SECTOR + d->writes.sectors * L2_WRITE_SECTOR +
+                d->writes.partial_sectors * L2_PARTIAL_SECTOR;
 
-    double each = ceil(blocks / limits->processors);
-    double sum = fourth(memory) + fourth(each * traffic) + fourth(each * issue) + fourth(each * exchange) +
-                 fourth(ceil(each / resident) * stay);
-    return LAUNCH * (demand->hands_over ? 3 : 1) + sqrt(sqrt(sum));
+    // For one block
+    double network = (reads * NETWORK_READ_SECTOR + d->writes.sectors * NETWORK_WRITE_SECTOR +
+                      d->remote_sectors * NETWORK_REMOTE_SECTOR) /
+                     d->blocks;
+    double fetching = 1 + pow(d->code / LONG_CODE, 3);
+    double issue = d->instructions * INSTRUCTION * fetching / d->blocks;
+    double exchange = d->wavefronts * WAVEFRONT / d->blocks;
+    double stay = BLOCK_LATENCY + (d->stages * STAGE_LATENCY + d->serial * SERIAL_INSTRUCTION) / d->blocks +
+                  OWN_WORK * fmax(issue, exchange) + OWN_TRAFFIC * network +
+                  (d->reads.dram_bytes > 0 ? DRAM_LATENCY : 0) + (d->cluster > 1 ? CLUSTER_LATENCY : 0) +
+                  (d->hands_over ? HANDOVER_LATENCY : 0);
+
+    // Room is a resource too: only so many blocks are resident, and each stays for its own latencies.
+    double each = ceil(d->blocks / limits->processors);
+    double turns = ceil(each / resident);
+    if (each > 1) {
+        double idle = 1 + CLUSTER_GATHERING * (d->cluster - 1) / resident;
+        each *= idle;
+        turns *= idle;
+    }
+    double times[] = {memory_time(d) / limits->processors,
+                      l2 / limits->processors,
+                      each * network,
+                      each * issue,
+                      each * exchange,
+                      each * BLOCK_START,
+                      turns * stay};
+    return KERNEL_START + (d->hands_over ? CLEARING : 0) + overlap(times, sizeof times / sizeof *times);
+}
+
+double call_nanoseconds(double on_device, int launches, size_t scratch_bytes, const Limits *limits) {
+    double excess = fmax(0, (double)scratch_bytes - MODEST_SCRATCH_BYTES);
+    double times[] = {on_device + 2 * excess * DRAM_BYTE / limits->processors, launches * HOST_LAUNCH};
+    return overlap(times, 2);
 }
 
 double least_nanoseconds(const Job *job, const Limits *limits, int passes, int kernels) {
     double middle = job_points(job) * point_bytes(job);
     double ends = side_bytes(job, &job->in) + side_bytes(job, &job->out);
     double memory = is_cached(job, limits) ? 0 : (ends + 2 * middle * (kernels - 1)) * DRAM_BYTE;
-    double traffic = (ends / 2 + middle * (passes - 1)) * (READ_SECTOR + WRITE_SECTOR) / SECTOR_BYTES;
-    return kernels * LAUNCH +
-           fmax(sqrt(sqrt(fourth(memory) + fourth(traffic))) / limits->processors, kernels * BLOCK_LATENCY);
+    double l2 = (ends / 2 + middle * (passes - 1)) * (L2_READ_SECTOR + L2_WRITE_SECTOR) / SECTOR_BYTES;
+    double times[] = {memory / limits->processors, l2 / limits->processors, kernels * BLOCK_LATENCY};
+    double on_device = kernels * KERNEL_START + (passes > kernels ? CLEARING : 0) + overlap(times, 3);
+    return call_nanoseconds(on_device, kernels + (passes > kernels), 0, limits);
 }

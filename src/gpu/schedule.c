@@ -72,17 +72,24 @@ static void settle(Schedule *schedule, const Candidate *c) {
     const Limits *limits = &schedule->limits;
     schedule->nanoseconds = 0;
     schedule->counter_bytes = 0;
+    int launches = schedule->launch_count;
     for (int k = 0; k < schedule->launch_count; k++) {
         Launch *launch = &schedule->launches[k];
-        launch->demand =
-            (Demand){.dram_bytes = plan_relay(limits, launch, c->in_scratch && schedule->launch_count == 1)};
+        launch->demand = (Demand){
+            .spilled_bytes = plan_relay(limits, launch, c->in_scratch && schedule->launch_count == 1)};
         for (int p = 0; p < launch->pass_count; p++)
             add_demand(&launch->demand, limits, &launch->passes[p], &launch->tiles[p]);
         schedule->nanoseconds +=
             launch->demand.blocks > MOST_BLOCKS / 2 ? INFINITY : kernel_nanoseconds(&launch->demand, limits);
         schedule->counter_bytes =
             max64((int64_t)schedule->counter_bytes, (int64_t)relay_counter_bytes(launch));
+        launches += launch->pass_count > 1;
     }
+    // A batch is run in slices if need be, so only the scratch of one transform is unavoidable.
+    size_t scratch = schedule->scratch_bytes;
+    for (int i = 0; i < c->split.piece_count; i++)
+        scratch /= c->split.pieces[i].pass == NEVER ? c->split.pieces[i].length : 1;
+    schedule->nanoseconds = call_nanoseconds(schedule->nanoseconds, launches, scratch, limits);
 }
 
 static double time_to_beat(const Search *s) {

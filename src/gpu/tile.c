@@ -86,6 +86,22 @@ Order memory_order(const Tile *tile, const End *end, int except) {
     return order;
 }
 
+Order sending_order(const Pass *pass, const Tile *tile, const Stage *stage) {
+    if (stage->end)
+        return memory_order(tile, stage->end, stage->digit);
+    Order all = memory_order(tile, early_side(pass), stage->digit);
+    Order order = {0};
+    for (int i = 0; i < all.count; i++)
+        if (all.digits[i] != tile->owner[0] && all.digits[i] != tile->owner[1])
+            order.digits[order.count++] = all.digits[i];
+    for (int i = 0; i < 2; i++) {
+        int owner = tile->owner[i ? !stage->share : stage->share];
+        if (owner != stage->digit)
+            order.digits[order.count++] = owner;
+    }
+    return order;
+}
+
 Stretch stretch_at(const Pass *pass, const Tile *tile, const Stage *stage, const End *end, bool whole) {
     Order order = memory_order(tile, whole ? end : stage->end, whole ? NO_DIGIT : stage->digit);
     Stretch stretch = {element_bytes(&end->side->view), true};

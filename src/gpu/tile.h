@@ -17,7 +17,7 @@ enum {
     MAX_DIGITS = MAX_RADICES + MAX_COLUMN_DIGITS,
     MAX_STAGES = 2 * MAX_RADICES + 3,
     NO_DIGIT = -1,
-    SHARED_HEADER_BYTES = 16, // two mailboxes, or a ticket
+    SHARED_HEADER_BYTES = LINE_BYTES, // two mailboxes or a ticket, and the points stay aligned
 };
 
 typedef struct {
@@ -82,6 +82,10 @@ typedef struct {
 
 // The digits other than `except`, as they lie in memory at that end.
 Order memory_order(const Tile *tile, const End *end, int except);
+
+// Of a stage that sends to other blocks. Unless global memory dictates it, the digits that are
+// shared out come last, so that neighbouring threads send to neighbouring points of one block.
+Order sending_order(const Pass *pass, const Tile *tile, const Stage *stage);
 
 // Contiguous bytes at an end, and whether each such run starts on a sector.
 typedef struct {

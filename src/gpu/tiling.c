@@ -240,7 +240,7 @@ static void try_columns(Search *s, const Tile *radices) {
 }
 
 int find_tiles(const Limits *limits, const Pass *pass, int threads, Tiling *found, int capacity) {
-    Search s = {limits, pass, threads, is_small(pass, limits), .found = found, .capacity = capacity};
+    Search s = {limits, pass, threads, is_small(pass->job, limits), .found = found, .capacity = capacity};
     Tile tried[MOST_FACTORINGS];
     int count = 0;
     int leaders = is_halved(pass, 0) ? pass->split.piece_count : 0;

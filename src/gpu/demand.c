@@ -1,0 +1,216 @@
+#include "gpu/demand.h"
+
+#include "gpu/radices.h"
+#include "gpu/twiddle.h"
+#include "math/integer.h"
+
+#include <math.h>
+
+// Registers as ptxas allots them: for each word of a butterfly, and beside the butterfly. A
+// convolution keeps its addresses for the way back.
+static const double REGISTERS_PER_WORD = 1.15;
+static const double SPARE_REGISTERS = 24;
+static const double CONVOLUTION_REGISTERS = 8;
+// Instructions to find a butterfly's place, for each digit.
+static const double PLACE_INSTRUCTIONS = 0.802;
+// Digits that are no powers of two keep some bank conflicts.
+static const double UNEVEN_CONFLICTS = 0.297;
+// A job that fits this part of L2 runs from it.
+static const double CACHED_PART = 0.5;
+enum { PAGE_BYTES = 2 << 20 };
+
+double job_points(const Job *job) {
+    double points = job->real_axis >= 0 ? 0.5 : 1;
+    for (int axis = 0; axis < job->rank; axis++)
+        points *= (double)job->length[axis];
+    return points;
+}
+
+bool is_cached(const Job *job, const Limits *limits) {
+    return 2 * job_points(job) * point_bytes(job) <= CACHED_PART * (double)limits->l2_bytes;
+}
+
+double side_bytes(const Job *job, const Side *side) {
+    double bytes = job_points(job) * element_bytes(&side->view);
+    if (job->real_axis >= 0 && !side->view.is_complex)
+        bytes *= 2;
+    for (int i = 0; i < side->step_count; i++)
+        if (side->steps[i].kind == STEP_LIMIT)
+            bytes *= fmin(1, (double)side->steps[i].at / (double)job->length[side->steps[i].axis]);
+    return bytes;
+}
+
+// One pass, while it is being counted.
+typedef struct {
+    Demand *demand;
+    const Pass *pass;
+    const Tile *tile;
+    double blocks;
+    bool cached;
+} Count;
+
+// Units of `unit` bytes that requests of that size touch, for each unit that they fill.
+static double overreach(Stretch stretch, double request, double unit, double element) {
+    double bytes = fmin(request, (double)stretch.bytes);
+    return (stretch.aligned ? ceil(bytes / unit) * unit : bytes + unit - element) / bytes;
+}
+
+static double pages_of_tile(const Tile *tile, const End *end) {
+    double pages = 1;
+    for (int d = 0; d < tile->digit_count; d++) {
+        double size = tile->digits[d].size;
+        pages *= fmax(1, fmin(size, size * (double)digit_stride(tile, d, end) / PAGE_BYTES));
+    }
+    return pages / tile->cluster;
+}
+
+static void add_end(const Count *c, const Stage *stage, const End *end) {
+    bool writes = end == &c->pass->store;
+    Traffic *traffic = writes ? &c->demand->writes : &c->demand->reads;
+    double element = element_bytes(&end->side->view);
+    double bytes = side_bytes(c->pass->job, end->side);
+    Stretch access = stretch_at(c->pass, c->tile, stage, end, false);
+    Stretch whole = stretch_at(c->pass, c->tile, stage, end, true);
+    double request = WARP * element;
+    c->demand->wavefronts += bytes / LINE_BYTES * overreach(access, request, LINE_BYTES, element);
+    // L1 gathers the reads of a block, but not its writes, nor what it is handed.
+    double reach = writes || end->is_handover ? overreach(access, request, SECTOR_BYTES, element)
+                                              : overreach(whole, bytes, SECTOR_BYTES, element);
+    traffic->sectors += bytes / SECTOR_BYTES * reach;
+    traffic->partial_sectors += bytes / SECTOR_BYTES * fmin(reach, 2 * (reach - 1));
+    if (end->is_handover || c->cached)
+        return;
+    traffic->dram_bytes += bytes;
+    traffic->stretches += bytes / (double)whole.bytes * overreach(whole, bytes, SECTOR_BYTES, element);
+    traffic->pages += c->blocks * pages_of_tile(c->tile, end);
+}
+
+static void add_table(const Count *c, double bytes, double read_by_block) {
+    c->demand->table_footprint += bytes;
+    c->demand->table_bytes += c->blocks * fmin(bytes, read_by_block);
+}
+
+// A filter or a multiplier, which the members of a batch usually share.
+static void add_factor(const Count *c, const Stage *stage, const View *view, double part) {
+    double bytes = element_bytes(view) * part;
+    double of_block = bytes;
+    for (int axis = 0; axis < c->pass->job->rank; axis++)
+        bytes *= view->stride[axis] ? (double)c->pass->job->length[axis] : 1;
+    for (int d = 0; d < c->tile->digit_count; d++)
+        of_block *= view->stride[c->pass->split.pieces[c->tile->digits[d].piece].axis] ? stage->extent[d] : 1;
+    add_table(c, bytes, of_block);
+}
+
+// What one thread does for one butterfly.
+typedef struct {
+    double arithmetic, others, wavefronts;
+} Work;
+
+static void add_steps(const Count *c, const Stage *stage, const Side *side, Work *work) {
+    const Job *job = c->pass->job;
+    double part = side_bytes(job, side) / side_bytes(job, &(Side){.view = side->view});
+    double points = stage_radix(c->tile, stage) * part;
+    work->others += type_bytes(side->view.type) < 4 ? 2 * points : 0;
+    for (const Step *step = side->steps; step < side->steps + side->step_count; step++) {
+        work->others += points * (step->kind == STEP_MULTIPLY ? 5 : 1);
+        if (step->kind == STEP_MULTIPLY) {
+            work->wavefronts += points * element_bytes(&step->view) / 4;
+            add_factor(c, stage, &step->view, part);
+        }
+    }
+}
+
+static Work butterfly_work(const Count *c, const Stage *stage, int shared_accesses) {
+    const Pass *pass = c->pass;
+    int radix = stage_radix(c->tile, stage);
+    int ways = stage->forward + stage->backward;
+    double points = is_halved(pass, stage->digit) ? radix / 2.0 : radix;
+    int words = point_bytes(pass->job) / 4;
+    double conflicts = stage->items & (stage->items - 1) ? 1 + UNEVEN_CONFLICTS : 1;
+    Work work = {.arithmetic = ways * points * butterfly_cost(radix),
+                 .others = 2 * radix + PLACE_INSTRUCTIONS * c->tile->digit_count,
+                 .wavefronts = shared_accesses * points * words * conflicts};
+    if (stage->digit != NO_DIGIT) {
+        Twiddles twiddles = plan_twiddles(pass, c->tile, stage->digit);
+        work.arithmetic += ways * twiddles.instructions;
+        work.others += ways * twiddles.loads;
+        work.wavefronts += ways * twiddles.loads * words / 2.0;
+        for (int i = 0; i < twiddles.part_count; i++) {
+            double column = (double)twiddles.loads / twiddles.part_count * point_bytes(pass->job);
+            add_table(c, column * (double)twiddles.parts[i].count, column * stage->items);
+        }
+    }
+    if (stage->end)
+        add_steps(c, stage, stage->end->side, &work);
+    if (ways == 2) {
+        work.arithmetic += 4 * points;
+        work.wavefronts += points * words;
+        add_factor(c, stage, &pass->turn.side->view, 1);
+    }
+    return work;
+}
+
+// Neighbouring threads send to neighbouring points until they reach a digit that is shared out.
+static void add_exchange(const Count *c, const Stage *stage) {
+    Order order = sending_order(c->pass, c->tile, stage);
+    double element = point_bytes(c->pass->job);
+    Stretch stretch = {(int64_t)element, false};
+    for (int i = 0; i < order.count; i++) {
+        int d = order.digits[i];
+        stretch.bytes *= block_extent(c->pass, c->tile, d, d == c->tile->owner[1]);
+        if (d == c->tile->owner[0] || d == c->tile->owner[1])
+            break;
+    }
+    stretch.aligned = stretch.bytes % SECTOR_BYTES == 0;
+    double bytes = c->blocks * block_points(c->pass, c->tile) * element;
+    c->demand->remote_sectors +=
+        bytes / SECTOR_BYTES * overreach(stretch, WARP * element, SECTOR_BYTES, element);
+}
+
+// Stages that wait for memory or for other blocks hold all of their rounds at once.
+static int stage_registers(const Count *c, const Stage *stage, int rounds_held) {
+    bool real = stage->is_real || is_halved(c->pass, stage->digit);
+    int words = stage_radix(c->tile, stage) * rounds_held * point_bytes(c->pass->job) / (real ? 8 : 4);
+    return (int)(words * REGISTERS_PER_WORD + SPARE_REGISTERS +
+                 (c->pass->kind == JOB_CONVOLVE ? CONVOLUTION_REGISTERS : 0));
+}
+
+static double count_blocks(const Pass *pass, const Tile *tile) {
+    double blocks = tile->cluster;
+    for (int i = 0; i < pass->split.piece_count; i++)
+        if (!transforms(pass, i))
+            blocks *= (double)ceil_div(pass->extent[i], tile_width(tile, i));
+    return blocks;
+}
+
+void add_demand(Demand *demand, const Limits *limits, const Pass *pass, const Tile *tile) {
+    Stage stages[MAX_STAGES];
+    int count = list_stages(pass, tile, stages);
+    Count c = {demand, pass, tile, count_blocks(pass, tile), is_cached(pass->job, limits)};
+    double slowdown = pass->job->precision == SKFFT_F64 ? limits->f64_slowdown : 1;
+    for (int s = 0; s < count; s++) {
+        const Stage *stage = &stages[s];
+        Work work = butterfly_work(&c, stage, (s > 0) + (s < count - 1));
+        int rounds = (stage->items + tile->threads - 1) / tile->threads;
+        double warps = c.blocks * (double)ceil_div(stage->items, WARP);
+        double instructions = fmax(work.arithmetic * slowdown, work.arithmetic + work.others);
+        demand->instructions += warps * instructions;
+        demand->wavefronts += warps * work.wavefronts;
+        demand->serial += c.blocks * rounds * instructions;
+        demand->code += rounds * (work.arithmetic + work.others);
+        bool sends = exchanges_after(stages, count, s);
+        if (sends)
+            add_exchange(&c, stage);
+        demand->registers =
+            (int)max64(demand->registers, stage_registers(&c, stage, s == 0 || sends ? rounds : 1));
+    }
+    add_end(&c, &stages[0], &pass->load);
+    add_end(&c, &stages[count - 1], &pass->store);
+    demand->blocks += c.blocks;
+    demand->stages += c.blocks * count;
+    demand->threads = tile->threads;
+    demand->cluster = tile->cluster;
+    demand->hands_over |= pass->load.is_handover;
+    int tile_bytes = count > 1 ? block_points(pass, tile) * point_bytes(pass->job) : 0;
+    demand->shared_bytes = (int)max64(demand->shared_bytes, SHARED_HEADER_BYTES + tile_bytes);
+}

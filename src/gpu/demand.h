@@ -1,0 +1,40 @@
+// What a kernel asks of each part of the GPU, counted from its passes and tiles.
+#pragma once
+#include "gpu/tile.h"
+
+// Between the multiprocessors and global memory, one way.
+typedef struct {
+    double sectors;
+    double partial_sectors;
+    double dram_bytes;
+    double stretches; // of contiguous bytes among those
+    double pages;     // visits to a page of the address map
+} Traffic;
+
+typedef struct {
+    // Totals over all blocks
+    double blocks;
+    Traffic reads, writes;
+    double spilled_bytes;  // of a hand-over, from L2 to memory
+    double remote_sectors; // between the blocks of a cluster
+    double table_bytes;    // that a block reads at least once
+    double instructions;   // of warps
+    double wavefronts;     // of shared memory and L1
+    double stages;
+    double serial; // instructions that one thread of each block runs in a row
+    // Of the kernel
+    double code;            // instructions
+    double table_footprint; // bytes
+    int threads, registers, shared_bytes, cluster;
+    bool hands_over;
+} Demand;
+
+// Adds a pass to the kernel that the demand describes.
+void add_demand(Demand *demand, const Limits *limits, const Pass *pass, const Tile *tile);
+
+// Complex points that the job holds between passes.
+double job_points(const Job *job);
+// The bytes of a side that a call really moves: padding and cropping leave some out.
+double side_bytes(const Job *job, const Side *side);
+// The job runs from L2.
+bool is_cached(const Job *job, const Limits *limits);
