@@ -12,12 +12,12 @@ static const double REGISTERS_PER_WORD = 1.15;
 static const double SPARE_REGISTERS = 24;
 static const double CONVOLUTION_REGISTERS = 8;
 // Instructions to find a butterfly's place, for each digit.
-static const double PLACE_INSTRUCTIONS = 0.802;
+static const double PLACE_INSTRUCTIONS = 2.11;
 // Digits that are no powers of two keep some bank conflicts.
-static const double UNEVEN_CONFLICTS = 0.297;
+static const double UNEVEN_CONFLICTS = 6.62;
 // A job that fits this part of L2 runs from it.
 static const double CACHED_PART = 0.5;
-enum { PAGE_BYTES = 2 << 20 };
+enum { PAGE_BYTES = 2 << 20, BURST_BYTES = 64 };
 
 double job_points(const Job *job) {
     double points = job->real_axis >= 0 ? 0.5 : 1;
@@ -81,6 +81,7 @@ static void add_end(const Count *c, const Stage *stage, const End *end) {
     if (end->is_handover || c->cached)
         return;
     traffic->dram_bytes += bytes;
+    traffic->short_bytes += bytes * fmax(0, BURST_BYTES / (double)whole.bytes - 1);
     traffic->stretches += bytes / (double)whole.bytes * overreach(whole, bytes, SECTOR_BYTES, element);
     traffic->pages += c->blocks * pages_of_tile(c->tile, end);
 }
@@ -120,6 +121,16 @@ static void add_steps(const Count *c, const Stage *stage, const Side *side, Work
     }
 }
 
+// The lines that a warp's load of twiddles touches. In a later pass of an axis, each row of the
+// tile's columns has a line of its own.
+static double twiddle_lines(const Count *c, const Stage *stage) {
+    double lines = point_bytes(c->pass->job) / 8.0;
+    const Digit *digit = &c->tile->digits[stage->digit];
+    if (digit->late_weight == 1 || c->pass->split.pieces[digit->piece].weight[DOMAIN_FREQUENCY] == 1)
+        return lines;
+    return fmax(lines, (double)WARP / tile_width(c->tile, digit->piece - 1));
+}
+
 static Work butterfly_work(const Count *c, const Stage *stage, int shared_accesses) {
     const Pass *pass = c->pass;
     int radix = stage_radix(c->tile, stage);
@@ -134,7 +145,7 @@ static Work butterfly_work(const Count *c, const Stage *stage, int shared_access
         Twiddles twiddles = plan_twiddles(pass, c->tile, stage->digit);
         work.arithmetic += ways * twiddles.instructions;
         work.others += ways * twiddles.loads;
-        work.wavefronts += ways * twiddles.loads * words / 2.0;
+        work.wavefronts += ways * twiddles.loads * twiddle_lines(c, stage);
         for (int i = 0; i < twiddles.part_count; i++) {
             double column = (double)twiddles.loads / twiddles.part_count * point_bytes(pass->job);
             add_table(c, column * (double)twiddles.parts[i].count, column * stage->items);
@@ -144,7 +155,10 @@ static Work butterfly_work(const Count *c, const Stage *stage, int shared_access
         add_steps(c, stage, stage->end->side, &work);
     if (ways == 2) {
         work.arithmetic += 4 * points;
-        work.wavefronts += points * words;
+        const End *turn = &pass->turn;
+        double element = element_bytes(&turn->side->view);
+        Stretch access = stretch_at(pass, c->tile, stage, turn, false);
+        work.wavefronts += points * words * overreach(access, WARP * element, LINE_BYTES, element);
         add_factor(c, stage, &pass->turn.side->view, 1);
     }
     return work;

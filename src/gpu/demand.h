@@ -7,8 +7,9 @@ typedef struct {
     double sectors;
     double partial_sectors;
     double dram_bytes;
-    double stretches; // of contiguous bytes among those
-    double pages;     // visits to a page of the address map
+    double stretches;   // of contiguous bytes among those
+    double short_bytes; // what short stretches lack of a burst
+    double pages;       // visits to a page of the address map
 } Traffic;
 
 typedef struct {

@@ -14,7 +14,7 @@ enum {
 };
 
 // Passes that share a kernel share its block size.
-static const int RELAY_THREADS[] = {128, 256, 512};
+static const int RELAY_THREADS[] = {128, 256, 384, 512};
 enum { RELAY_SIZES = sizeof RELAY_THREADS / sizeof *RELAY_THREADS };
 
 // All that is needed to build a schedule again.

@@ -89,7 +89,7 @@ Order memory_order(const Tile *tile, const End *end, int except) {
 Order sending_order(const Pass *pass, const Tile *tile, const Stage *stage) {
     if (stage->end)
         return memory_order(tile, stage->end, stage->digit);
-    Order all = memory_order(tile, early_side(pass), stage->digit);
+    Order all = memory_order(tile, stage->forward ? late_side(pass) : early_side(pass), stage->digit);
     Order order = {0};
     for (int i = 0; i < all.count; i++)
         if (all.digits[i] != tile->owner[0] && all.digits[i] != tile->owner[1])

@@ -83,8 +83,9 @@ typedef struct {
 // The digits other than `except`, as they lie in memory at that end.
 Order memory_order(const Tile *tile, const End *end, int except);
 
-// Of a stage that sends to other blocks. Unless global memory dictates it, the digits that are
-// shared out come last, so that neighbouring threads send to neighbouring points of one block.
+// Of a stage that sends to other blocks. Unless global memory dictates it, this is the order of the
+// end that the data is heading for, with the digits that are shared out last: neighbouring threads
+// then send to neighbouring points of one block, which needs no padding between them.
 Order sending_order(const Pass *pass, const Tile *tile, const Stage *stage);
 
 // Contiguous bytes at an end, and whether each such run starts on a sector.

@@ -18,7 +18,7 @@ enum {
     SHORT_ACCESS_BYTES = 64,       // below this, a copying stage may pay
     LARGEST_BUTTERFLY_BYTES = 512, // half of a thread's registers
     SMALLEST_CAP = 8,
-    MOST_FACTORINGS = 16, // four caps, with a few leaders each
+    MOST_FACTORINGS = 20, // four caps, with a few leaders each
 };
 
 typedef struct {
@@ -29,6 +29,9 @@ typedef struct {
     int64_t width[MAX_PIECES];
     Tiling *found;
     int count, capacity;
+    bool needs_cluster;
+    int factoring_count;
+    Tile factorings[MOST_FACTORINGS];
 } Search;
 
 static bool same_kind(const Pass *pass, const Tile *a, const Tile *b) {
@@ -122,7 +125,7 @@ static int choose_owner(const Search *s, const Tile *tile, int from, int to, con
 static void try_clusters(Search *s, Tile tile) {
     const Pass *pass = s->pass;
     int64_t bytes = (int64_t)block_points(pass, &tile) * point_bytes(pass->job);
-    if (bytes <= s->limits->shared_per_block)
+    if (bytes <= s->limits->shared_per_block && !s->needs_cluster)
         try_copies(s, tile);
     int64_t least =
         s->small ? SMALLEST_TILE_BYTES / 4 : min64(AMPLE_TILE_BYTES * 3 / 4, s->limits->shared_per_block / 2);
@@ -163,7 +166,7 @@ static void add_radix(Tile *tile, int piece, int radix, int64_t length, int *don
 
 // Slow pieces go first, which leaves the fast ones to neighbouring threads. A real pass may lead with
 // a radix of another piece, and up to twice the cap, since the larger it is the less halving wastes.
-static bool make_radices(const Pass *pass, Tile *tile, int cap, int leader) {
+static bool make_radices(const Pass *pass, Tile *tile, int cap, int leader, bool rising) {
     *tile = (Tile){.cluster = 1};
     int done[MAX_PIECES];
     for (int i = 0; i < MAX_PIECES; i++)
@@ -178,7 +181,7 @@ static bool make_radices(const Pass *pass, Tile *tile, int cap, int leader) {
         if (count < 0)
             return false;
         for (int r = 0; r < count; r++)
-            add_radix(tile, i, radices[r], pass->extent[i], &done[i]);
+            add_radix(tile, i, radices[rising ? count - 1 - r : r], pass->extent[i], &done[i]);
     }
     return true;
 }
@@ -239,20 +242,28 @@ static void try_columns(Search *s, const Tile *radices) {
     }
 }
 
+static void try_factoring(Search *s, int cap, int leader, bool rising) {
+    Tile *tile = &s->factorings[s->factoring_count];
+    if (s->factoring_count == MOST_FACTORINGS || !make_radices(s->pass, tile, cap, leader, rising))
+        return;
+    for (const Tile *tried = s->factorings; tried < tile; tried++)
+        if (!memcmp(tried->digits, tile->digits, sizeof tile->digits))
+            return;
+    s->factoring_count++;
+    s->needs_cluster = rising;
+    try_columns(s, tile);
+}
+
 int find_tiles(const Limits *limits, const Pass *pass, int threads, Tiling *found, int capacity) {
     Search s = {limits, pass, threads, is_small(pass->job, limits), .found = found, .capacity = capacity};
-    Tile tried[MOST_FACTORINGS];
-    int count = 0;
-    int leaders = is_halved(pass, 0) ? pass->split.piece_count : 0;
-    for (int cap = LARGEST_BUTTERFLY_BYTES / point_bytes(pass->job); cap >= SMALLEST_CAP; cap /= 2)
-        for (int leader = -1; leader < leaders && count < MOST_FACTORINGS; leader++) {
-            if ((leader >= 0 && !transforms(pass, leader)) || !make_radices(pass, &tried[count], cap, leader))
-                continue;
-            int same = 0;
-            while (memcmp(tried[same].digits, tried[count].digits, sizeof tried->digits) != 0)
-                same++;
-            if (same == count)
-                try_columns(&s, &tried[count++]);
-        }
+    for (int cap = LARGEST_BUTTERFLY_BYTES / point_bytes(pass->job); cap >= SMALLEST_CAP; cap /= 2) {
+        try_factoring(&s, cap, -1, false);
+        for (int leader = 0; is_halved(pass, 0) && leader < pass->split.piece_count; leader++)
+            if (transforms(pass, leader))
+                try_factoring(&s, cap, leader, false);
+        // Another order changes only which digits a cluster can share out.
+        if (!threads && !s.small && limits->cluster_blocks > 1)
+            try_factoring(&s, cap, -1, true);
+    }
     return s.count;
 }
