@@ -19,45 +19,45 @@ enum {
 
 // Nanoseconds of one multiprocessor's share of the memory, for each of these.
 static const double DRAM_BYTE = 0.0440;
-static const double READ_STRETCH = 0.508;
-static const double WRITE_STRETCH = 0.623;
-static const double SHORT_BYTE = 0.0162;
-static const double PAGE = 0.0175;
+static const double READ_STRETCH = 0.51;
+static const double WRITE_STRETCH = 0.613;
+static const double SHORT_BYTE = 0.0165;
+static const double PAGE = 0.0482;
 // Likewise of L2, and of the network that leads there and to other multiprocessors.
-static const double L2_READ_SECTOR = 0.34;
+static const double L2_READ_SECTOR = 0.353;
 static const double L2_WRITE_SECTOR = 1.36;
-static const double L2_PARTIAL_SECTOR = 0.725;
-static const double NETWORK_READ_SECTOR = 0.358;
-static const double NETWORK_WRITE_SECTOR = 0.00691;
-static const double NETWORK_REMOTE_SECTOR = 1.71;
+static const double L2_PARTIAL_SECTOR = 0.678;
+static const double NETWORK_READ_SECTOR = 0.296;
+static const double NETWORK_WRITE_SECTOR = 0.128;
+static const double NETWORK_REMOTE_SECTOR = 1.74;
 // And of the multiprocessor itself.
-static const double INSTRUCTION = 0.123;
-static const double WAVEFRONT = 0.119;
-static const double BLOCK_START = 127;
+static const double INSTRUCTION = 0.118;
+static const double WAVEFRONT = 0.151;
+static const double BLOCK_START = 138;
 // Instructions cost double in code of this length, which outgrows their cache.
-static const double LONG_CODE = 5650;
+static const double LONG_CODE = 5490;
 // Tables miss L1 half of the time when they are this many times its size.
-static const double CROWDED_L1 = 6.44;
+static const double CROWDED_L1 = 0.467;
 
 // What a block waits for, in nanoseconds.
-static const double BLOCK_LATENCY = 1.81;
-static const double DRAM_LATENCY = 1500;
-static const double STAGE_LATENCY = 31.8;
-static const double SERIAL_INSTRUCTION = 0.832;
-static const double CLUSTER_LATENCY = 633;
-static const double HANDOVER_LATENCY = 89.8;
+static const double BLOCK_LATENCY = 60.3;
+static const double DRAM_LATENCY = 1190;
+static const double STAGE_LATENCY = 46.1;
+static const double SERIAL_INSTRUCTION = 0.84;
+static const double CLUSTER_LATENCY = 620;
+static const double HANDOVER_LATENCY = 330;
 // And how much of its own use of the multiprocessor and of the network it waits for.
-static const double OWN_WORK = 0.866;
-static const double OWN_TRAFFIC = 0.584;
+static const double OWN_WORK = 0.826;
+static const double OWN_TRAFFIC = 0.576;
 // Room stands idle while a cluster gathers: this part for each of its blocks, if each fills a
 // multiprocessor.
-static const double CLUSTER_GATHERING = 0.0493;
+static const double CLUSTER_GATHERING = 0.0509;
 
 // A kernel's start on the device, clearing counters before it, and either of them on the host.
-static const double KERNEL_START = 1550;
-static const double CLEARING = 8220;
+static const double KERNEL_START = 1450;
+static const double CLEARING = 7850;
 static const double HOST_LAUNCH = 2600;
-static const double SHARPNESS = 4.08;
+static const double SHARPNESS = 4.07;
 
 // Padding against bank conflicts, as a part of the tile.
 static const double PADDING = 0.03;

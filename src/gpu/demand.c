@@ -12,9 +12,9 @@ static const double REGISTERS_PER_WORD = 1.15;
 static const double SPARE_REGISTERS = 24;
 static const double CONVOLUTION_REGISTERS = 8;
 // Instructions to find a butterfly's place, for each digit.
-static const double PLACE_INSTRUCTIONS = 2.11;
+static const double PLACE_INSTRUCTIONS = 2.18;
 // Digits that are no powers of two keep some bank conflicts.
-static const double UNEVEN_CONFLICTS = 6.62;
+static const double UNEVEN_CONFLICTS = 4.84;
 // A job that fits this part of L2 runs from it.
 static const double CACHED_PART = 0.5;
 enum { PAGE_BYTES = 2 << 20, BURST_BYTES = 64 };
