@@ -6,15 +6,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-static musaStream_t streams[2];
+enum { STREAMS = 2 };
+
+static musaStream_t streams[STREAMS];
 
 static void create_streams(void) {
-    for (int i = 0; i < COUNT(streams); i++)
+    for (int i = 0; i < STREAMS; i++)
         SUCCEEDS(musaStreamCreate(&streams[i]));
 }
 
 static void destroy_streams(void) {
-    for (int i = 0; i < COUNT(streams); i++)
+    for (int i = 0; i < STREAMS; i++)
         SUCCEEDS(musaStreamDestroy(streams[i]));
 }
 
@@ -28,7 +30,7 @@ static mufftHandle handle_without_work_area(void) {
 static void run_with_lent_areas(mufftHandle plan, Case c, size_t size) {
     char *dirt = allocate(size + 1, 1);
     memset(dirt, 0x7f, size);
-    for (int i = 0; i < COUNT(streams); i++) {
+    for (int i = 0; i < STREAMS; i++) {
         void *area = size > 0 ? device_copy(dirt, size) : NULL;
         c.stream = streams[i];
         SUCCEEDS(mufftSetStream(plan, c.stream));

@@ -62,9 +62,9 @@ def test_several_streams():
     hosts = [cases.signal(shape, np.float32, is_complex=True) for shape in cases.LARGE_SHAPES]
     streams = [cupy.cuda.Stream(non_blocking=True) for _ in hosts]
     results = []
-    for host, stream in zip(hosts, streams):
+    for host, stream in zip(hosts, streams, strict=True):
         with stream:
             results.append(cupy.fft.fftn(cupy.asarray(host)))
     cupy.cuda.Device().synchronize()
-    for host, result in zip(hosts, results):
+    for host, result in zip(hosts, results, strict=True):
         cases.assert_close(result.get(), np.fft.fftn(cases.widen(host)), np.float32)

@@ -20,7 +20,7 @@ def test_function(function, precision):
     choices = [(*choice, norm) for choice in cases.axis_choices(function) for norm in cases.NORMS]
     transform = getattr(jax.numpy.fft, function)
     results = jax.jit(lambda x: [transform(x, *choice) for choice in choices])(host)
-    for choice, result in zip(choices, results):
+    for choice, result in zip(choices, results, strict=True):
         expected = getattr(np.fft, function)(cases.widen(host), *choice)
         cases.assert_close(np.asarray(result), expected, precision)
 

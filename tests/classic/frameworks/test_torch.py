@@ -85,7 +85,7 @@ def test_one_plan_on_several_streams(shape):
     torch.cuda.synchronize()
     results = []
     for _ in range(10):
-        for x, alone, stream in zip(inputs, expected, streams):
+        for x, alone, stream in zip(inputs, expected, streams, strict=True):
             with torch.cuda.stream(stream):
                 results.append((torch.fft.fftn(x), alone))
     torch.cuda.synchronize()
