@@ -167,7 +167,10 @@ class PyTorch(Library):
         # Lazy conjugates and negatives are flags, which the memory does not show.
         if array.is_conj() or array.is_neg():
             return self.read(array.resolve_conj().resolve_neg())
-        return array, array.data_ptr(), (self, array.device, dtype, array.shape, array.stride())
+        address = array.data_ptr()
+        if address % dtype.itemsize:
+            return self.read(array.clone())
+        return array, address, (self, array.device, dtype, array.shape, array.stride())
 
     def cast(self, array: Array, dtype: Any) -> Array:
         return array.to(dtype)

@@ -127,6 +127,13 @@ def test_lazy_conjugates_and_negatives(tensors):
     assert_close(tensors.get(memory), SPECTRUM.conj())
 
 
+def test_a_tensor_aligned_only_to_its_parts():
+    torch = pytest.importorskip("torch")
+    memory = np.zeros(2 * SIGNAL.size + 1, np.float32)[1:].view(np.complex64).reshape(SIGNAL.shape)
+    memory[...] = SIGNAL
+    assert_close(skfft.fft(torch.from_numpy(memory)).numpy(), SPECTRUM)
+
+
 @pytest.mark.filterwarnings("ignore:ComplexHalf")
 def test_half_precision_tensors(tensors):
     torch = tensors.module
