@@ -10,6 +10,8 @@ static const double CLEARLY_WRONG = 100;
 
 static bool agree(const Outcome *ours, const Outcome *theirs) {
     return !ours->planned && ours->error <= 1 && ours->format == theirs->format &&
+           ours->factors.factor2 == theirs->factors.factor2 &&
+           ours->factors.stringCount == theirs->factors.stringCount &&
            memcmp(ours->sizes, theirs->sizes, sizeof ours->sizes) == 0 && ours->parts_in_order &&
            theirs->parts_in_order;
 }

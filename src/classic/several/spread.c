@@ -3,14 +3,14 @@
 #include "math/integer.h"
 #include "steps/job.h"
 
-// cuFFT's limits for one transform, and its number of strings.
+// cuFFT's limits for one transform, and the strings that it gives each device if there are rows enough.
 enum {
     MOST_PARTS_FOR_ONE = 16,
     SHORTEST_SLAB_AXIS = 32,
     SHORTEST_LINE = 64,
     SHORTEST_LINE_ON_8 = 128,
     SHORTEST_LINE_ON_16 = 1024,
-    USUAL_STRINGS = 8,
+    STRINGS_PER_PART = 4,
 };
 
 Share spread_share(int64_t items, int parts, int part) {
@@ -66,7 +66,7 @@ static mufftResult spread_line(Spread *spread) {
     // The second factor is the cube root, rounded up: that keeps the rows that are copied long.
     spread->rows = (int64_t)1 << ceil_div(__builtin_ctzll(n), 3);
     spread->columns = n / spread->rows;
-    spread->strings = max64(parts, n == SHORTEST_LINE ? 2 : USUAL_STRINGS);
+    spread->strings = parts * (parts * STRINGS_PER_PART <= spread->rows ? STRINGS_PER_PART : 1);
     return MUFFT_SUCCESS;
 }
 
