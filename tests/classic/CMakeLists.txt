@@ -17,6 +17,11 @@ foreach(name clients codes layouts threads)
     add_test_on_each_device(classic.${name} classic_${name})
 endforeach()
 
+add_executable(classic_failures failures.c)
+target_link_libraries(classic_failures PRIVATE classic_checks simulator)
+add_test(NAME classic.failures.simulator COMMAND classic_failures gpu)
+set_tests_properties(classic.failures.simulator PROPERTIES ENVIRONMENT_MODIFICATION ${SKFFT_ON_SIMULATOR})
+
 # The headers in C++, with the static library
 enable_language(CXX)
 add_executable(classic_musa_program musa_program.cpp)
