@@ -31,7 +31,7 @@ def report(name: str, x: Any, peer: Callable[[Any], Any], drain: Callable[[], An
     (_, source, layout), (_, target, _) = library.read(x), library.read(out)
     native = shared_planner((plan._problem,), layout, ()).plan
     assert native and not native.work_size
-    bare = best(partial(native.execute, source, target, 0, 0), drain)
+    bare = best(partial(native.execute, source, target, 0, 0, ()), drain)
     calls = (partial(skfft.fft, x), partial(skfft.fft, x, out=out), partial(plan, x))
     added = "".join(f"{best(call, drain) - bare:+11.2f}" for call in calls)
     goal = TARGETS[library.device_name(layout[1])[:3]]

@@ -10,7 +10,7 @@ typedef struct {
     Py_ssize_t work_size;
 } Plan;
 
-// The arguments of Plan.execute.
+// The addresses that Plan.execute takes. The last three are optional, and come in a tuple.
 enum { IN, OUT, WORK_AREA, STREAM, IN_MULTIPLIER, OUT_MULTIPLIER, FILTER, ADDRESS_COUNT };
 
 static PyObject *raise_error(skfft_status status) {
@@ -52,11 +52,14 @@ static void plan_dealloc(Plan *self) {
 }
 
 static PyObject *plan_execute(Plan *self, PyObject *const *arguments, Py_ssize_t count) {
+    Py_ssize_t operands = count == IN_MULTIPLIER + 1 ? PyTuple_Size(arguments[IN_MULTIPLIER]) : -1;
+    if (operands < 0 || IN_MULTIPLIER + operands > ADDRESS_COUNT)
+        return PyErr_Format(PyExc_TypeError, "execute takes four addresses and a tuple of up to three");
     void *address[ADDRESS_COUNT] = {0};
-    if (count > ADDRESS_COUNT)
-        return PyErr_Format(PyExc_TypeError, "execute takes at most %d addresses", ADDRESS_COUNT);
-    for (Py_ssize_t i = 0; i < count; i++) {
-        address[i] = PyLong_AsVoidPtr(arguments[i]);
+    for (Py_ssize_t i = 0; i < IN_MULTIPLIER + operands; i++) {
+        PyObject *number =
+            i < IN_MULTIPLIER ? arguments[i] : PyTuple_GetItem(arguments[IN_MULTIPLIER], i - IN_MULTIPLIER);
+        address[i] = PyLong_AsVoidPtr(number);
         if (!address[i] && PyErr_Occurred())
             return NULL;
     }
@@ -82,12 +85,15 @@ static PyObject *plan_describe(Plan *self, PyObject *Py_UNUSED(arguments)) {
     return description;
 }
 
-// Ten times quicker than ndarray.ctypes.data.
+// Zero unless the address and the strides are whole elements, as the library needs them.
 static PyObject *address_of(PyObject *Py_UNUSED(module), PyObject *array) {
     Py_buffer buffer;
     if (PyObject_GetBuffer(array, &buffer, PyBUF_STRIDES) != 0)
         return NULL;
-    PyObject *address = PyLong_FromVoidPtr(buffer.buf);
+    uintptr_t offsets = (uintptr_t)buffer.buf;
+    for (int i = 0; i < buffer.ndim; i++)
+        offsets |= (uintptr_t)buffer.strides[i];
+    PyObject *address = PyLong_FromVoidPtr(offsets & (buffer.itemsize - 1) ? NULL : buffer.buf);
     PyBuffer_Release(&buffer);
     return address;
 }

@@ -24,6 +24,7 @@ class Task:
     shape: tuple[int, ...]
     dtype: Any
     device: Any
+    on_gpu: bool
     plan: _native.Plan | None = None  # an empty input needs none
     casts: tuple[Any, ...] = ()  # if set, nothing is planned: the operands must first get these dtypes
 
@@ -43,8 +44,8 @@ def make_task(
 ) -> Task:
     library, device = source[:2]
     problem: Problem = request[0](library.buffer(source), *request[1:])
-    result = problem.target
-    task = Task(result.shape, library.dtype_of(result.element), device)
+    result, device_name = problem.target, library.device_name(device)
+    task = Task(result.shape, library.dtype_of(result.element), device, device_name != "cpu")
     if target:
         _check_out(target[3], target[2], task.shape, task.dtype)
         result = library.buffer(target)
@@ -53,7 +54,7 @@ def make_task(
     if any(given[name].element != wanted[name] for name in given):
         task.casts = tuple(name in wanted and library.dtype_of(wanted[name]) for name in OPERANDS)
     elif 0 not in problem.source.shape:
-        task.plan = _native.Plan(problem.text(result, given, library.device_name(device), in_place))
+        task.plan = _native.Plan(problem.text(result, given, device_name, in_place))
     return task
 
 
@@ -151,7 +152,7 @@ def _launch(
     if plan.work_size:
         # Held until the launch; after it the allocator reuses the memory in stream order.
         _area, work = library.allocate((plan.work_size,), library.byte, task.device)
-    stream = library.stream(task.device)
+    stream = library.stream(task.device) if task.on_gpu else 0
     if stream and library.is_capturing(task.device):
         _captured.add(plan)
-    plan.execute(source, target, work, stream, *operands)
+    plan.execute(source, target, work, stream, operands)

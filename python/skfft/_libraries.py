@@ -6,6 +6,7 @@ from math import gcd
 from typing import Any
 
 import numpy
+from numpy import asarray, empty
 
 from ._native import address_of
 from ._problem import Buffer, Element
@@ -102,14 +103,14 @@ class Library(ABC):
 
 class NumPy(Library):
     def read(self, array: Array) -> tuple[Array, int, Layout]:
-        array = numpy.asarray(array)
-        dtype, strides = array.dtype, array.strides
-        if dtype in self.elements and gcd(address := address_of(array), *strides) % dtype.itemsize == 0:
-            return array, address, (self, None, dtype, array.shape, strides)
+        array = asarray(array)
+        dtype = array.dtype
+        if dtype in self.elements and (address := address_of(array)):
+            return array, address, (self, None, dtype, array.shape, array.strides)
         return self.read(self.make_readable(array))
 
     def allocate(self, shape: tuple[int, ...], dtype: Any, device: Any) -> tuple[Array, int]:
-        array = numpy.empty(shape, dtype)
+        array = empty(shape, dtype)
         return array, address_of(array)
 
     def prepare_to_write(self, array: Array) -> None:
@@ -186,8 +187,7 @@ class PyTorch(Library):
 
     def stream(self, device: Any) -> int:
         # As Triton does: torch.cuda.current_stream costs microseconds.
-        index = device.index
-        return 0 if index is None else int(self.module._C._cuda_getCurrentRawStream(index))
+        return int(self.module._C._cuda_getCurrentRawStream(device.index))
 
     def is_capturing(self, device: Any) -> bool:
         return bool(self.module.cuda.is_current_stream_capturing())
