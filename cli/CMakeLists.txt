@@ -7,6 +7,8 @@ target_link_libraries(skfft_check PUBLIC skfft m ${CMAKE_DL_LIBS})
 find_package(OpenMP COMPONENTS C)
 if(OpenMP_C_FOUND)
     target_link_libraries(skfft_check PRIVATE OpenMP::OpenMP_C)
+else()
+    target_compile_options(skfft_check PRIVATE -Wno-unknown-pragmas)
 endif()
 
 add_executable(skfft_cli

@@ -47,6 +47,13 @@ static bool warm_up(Bench *bench) {
     return ok;
 }
 
+static void print_heading(const Rig *rig, int threads) {
+    printf("Running on %s", rig->info.name);
+    if (!rig->is_gpu)
+        printf(" with %d thread%s", threads, threads > 1 ? "s" : "");
+    printf(". Times are in us. The floor is a copy of the data; (time / floor).\n");
+}
+
 static bool open_device(Bench *bench) {
     const Options *options = bench->report.options;
     Rig *rig = &bench->rig;
@@ -57,8 +64,7 @@ static bool open_device(Bench *bench) {
     bool is_first = !bench->shared->device.device;
     bench->shared->device = rig->info;
     if (is_first)
-        printf("%s. Times in us; in brackets, multiples of the floor, which is a copy of the data.\n",
-               rig->info.name);
+        print_heading(rig, (int)most(options->threads, 1));
     for (int peer = 0; peer < PEER_COUNT && !options->no_peer; peer++) {
         if (peers[peer]->for_gpu != rig->is_gpu)
             continue;

@@ -93,7 +93,7 @@ bool cuda_elapsed(void *start, void *end, double *seconds) {
 #define WIDEN_GAP "sub.f32 %f0, %f0, %f1;\ncvt.f64.f32 %gap, %f0;\n"
 
 static bool load_comparison(skfft_type type, void **function) {
-    static const char *const subtractions[] = {
+    static const char *const subtractions[SKFFT_I16 + 1] = {
         [SKFFT_F64] = "sub.f64 %gap, %x, %y;\n",
         [SKFFT_F32] = "mov.b32 %f0, %x;\nmov.b32 %f1, %y;\n" WIDEN_GAP,
         [SKFFT_F16] = "cvt.f32.f16 %f0, %x;\ncvt.f32.f16 %f1, %y;\n" WIDEN_GAP,
@@ -110,7 +110,7 @@ static bool load_comparison(skfft_type type, void **function) {
 bool cuda_compare(skfft_type type, const void *a, const void *b, int64_t count, double tolerance,
                   uint64_t *first, void *stream) {
     enum { THREADS = 256, MAX_BLOCKS = 8192 }; // several waves on the largest GPUs
-    static void *functions[SKFFT_BF16 + 1];
+    static void *functions[SKFFT_I16 + 1];
     if (!functions[type] && !load_comparison(type, &functions[type]))
         return false;
     int64_t blocks = least((count + THREADS - 1) / THREADS, MAX_BLOCKS), step = blocks * THREADS;

@@ -97,7 +97,7 @@ static void *make_plan(const Many *many, const Trial *trial) {
 
 static bool bind_plan(void *state, Rig *rig) {
     const Plan *plan = state;
-    return rig_reserve(rig, &rig->peer_work, most((int64_t)plan->work_size, 1)) &&
+    return rig_reserve(rig, &rig->peer_work, (int64_t)plan->work_size) &&
            !cufft.set_work_area(plan->handle, rig->peer_work.memory) &&
            !cufft.set_stream(plan->handle, rig->stream);
 }

@@ -18,13 +18,13 @@ bool rig_wait(const Rig *rig) {
 bool rig_reserve(const Rig *rig, Buffer *buffer, int64_t bytes) {
     // Freeing much memory slows a GPU for tens of milliseconds, so that is made rare and waited out.
     enum { MUCH_MEMORY = 64 << 20, SETTLING_MICROSECONDS = 60000 };
-    if (bytes <= buffer->bytes)
+    if (buffer->memory && bytes <= buffer->bytes)
         return true;
     if (buffer->memory && !(rig_wait(rig) && succeeded(skfft_free(rig->info.device, buffer->memory))))
         return false;
     if (rig->is_gpu && buffer->bytes >= MUCH_MEMORY)
         usleep(SETTLING_MICROSECONDS);
-    int64_t capacity = bytes + bytes / 8;
+    int64_t capacity = most(bytes + bytes / 8, 1);
     *buffer = (Buffer){0};
     if (!succeeded(skfft_allocate(rig->info.device, (void **)&buffer->memory, capacity)))
         return false;

@@ -85,8 +85,8 @@ static void draw_strides(Random *random, int64_t *strides, const int64_t *shape,
     shuffle(random, order, rank);
     bool permuted = one_in(random, 3), padded = one_in(random, 2), reversed = one_in(random, 4);
     int64_t stride = one_in(random, 4) ? random_between(random, 2, 3) : 1;
-    for (int i = rank - 1; i >= 0; i--) {
-        int axis = permuted ? order[i] : i;
+    for (int i = 0; i < rank; i++) {
+        int axis = permuted ? order[i] : rank - 1 - i;
         if (has_axis(broadcast, axis))
             continue;
         strides[axis] = reversed && one_in(random, 2) ? -stride : stride;

@@ -140,19 +140,24 @@ Complex direct_sum(const Layout *layout, const Index *index) {
     int64_t run_count = index_count(runs.at, p->axes);
     Complex step = turn((long double)p->direction * index->at[last] / p->shape[last]), total = 0;
 
-#pragma omp parallel for num_threads(reference_threads) reduction(+ : total)
-    for (int64_t run = 0; run < run_count; run++) {
-        Index start = *index;
-        set_index(&start, runs.at, p->axes, run);
-        start.at[last] *= RUN;
-        Index at = start;
-        at.at[last] = least(start.at[last] + RUN, in->shape[last]);
-        Complex sum = 0;
-        for (int64_t place = element_place(in, &at); at.at[last]-- > start.at[last];) {
-            Complex value = read_element(in, place -= in->strides[last]);
-            sum = sum * step + (p->kind == SKFFT_C2R ? half_weight(layout, &at) * value : value);
+#pragma omp parallel for num_threads(reference_threads)
+    for (int thread = 0; thread < reference_threads; thread++) {
+        Complex part = 0;
+        for (int64_t run = thread; run < run_count; run += reference_threads) {
+            Index start = *index;
+            set_index(&start, runs.at, p->axes, run);
+            start.at[last] *= RUN;
+            Index at = start;
+            at.at[last] = least(start.at[last] + RUN, in->shape[last]);
+            Complex sum = 0;
+            for (int64_t place = element_place(in, &at); at.at[last]-- > start.at[last];) {
+                Complex value = read_element(in, place -= in->strides[last]);
+                sum = sum * step + (p->kind == SKFFT_C2R ? half_weight(layout, &at) * value : value);
+            }
+            part += sum * fourier_term(p, &start, index);
         }
-        total += sum * fourier_term(p, &start, index);
+#pragma omp critical
+        total += part;
     }
     return layout_gain(layout) * (p->kind == SKFFT_C2R ? creall(total) : total);
 }

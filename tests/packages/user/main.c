@@ -19,14 +19,16 @@ int main(void) {
     void *data = NULL;
     if (skfft_parse("c2c 8 inplace", &problem) || skfft_plan_create(&plan, &problem) ||
         skfft_allocate(problem.device, &data, sizeof values) ||
-        skfft_copy(problem.device, data, values, sizeof values, NULL) || skfft_execute(plan, data, data, NULL))
+        skfft_copy(problem.device, data, values, sizeof values, NULL) ||
+        skfft_execute(plan, data, data, NULL))
         return fail(skfft_error());
 
     mufftHandle handle = 0;
     if (mufftPlan1d(&handle, N, MUFFT_C2C, 1) ||
         mufftExecC2C(handle, (mufftComplex *)data, (mufftComplex *)data, MUFFT_FORWARD))
         return fail("the classic API failed");
-    if (skfft_copy(problem.device, values, data, sizeof values, NULL) || skfft_synchronize(problem.device, NULL))
+    if (skfft_copy(problem.device, values, data, sizeof values, NULL) ||
+        skfft_synchronize(problem.device, NULL))
         return fail(skfft_error());
     mufftDestroy(handle);
     skfft_plan_destroy(plan);
