@@ -34,7 +34,9 @@ class LongDouble(TypeError):
 
 def stored_type(dtype: Any) -> str:
     """Skipper's name for the floating-point type in a dtype of any library."""
-    name = numpy.dtype(dtype).name if isinstance(dtype, type) else str(dtype).removeprefix("torch.")
+    name = str(dtype).removeprefix("torch.")
+    if name not in _ELEMENTS:
+        name = numpy.dtype(dtype).name
     if name not in _ELEMENTS or name.startswith("int"):
         raise TypeError(f"dtype must be a floating-point type of at most double precision, not {name}")
     return _ELEMENTS[name].type

@@ -1,6 +1,6 @@
 """A reusable transform with fused steps."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import isfinite
 from typing import Any
 
@@ -13,7 +13,7 @@ from ._arguments import (
     resolve_norm,
     resolve_workers,
 )
-from ._execute import describe, execute, make_task
+from ._execute import Planner, describe, execute, make_task
 from ._libraries import Array, stored_type
 from ._problem import RESULTS, Buffer, Problem
 
@@ -84,7 +84,14 @@ class Plan:
             "out_type": None if dtype is None else stored_type(dtype),
             "threads": resolve_workers(workers),
         }
-        self._planner = lru_cache(LAYOUTS_PER_PLAN)(make_task)
+
+    @cached_property
+    def _planner(self) -> Planner:
+        return lru_cache(LAYOUTS_PER_PLAN)(make_task)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy, such as a data loader's worker gets, compiles for itself."""
+        return {name: value for name, value in vars(self).items() if name != "_planner"}
 
     def __call__(
         self,

@@ -35,6 +35,7 @@ def _problem(
     orthogonalize: bool | None = None,
 ) -> Problem:
     """What a call asks for. The one-dimensional functions give a bare axis and length."""
+    several = not isinstance(axes, int)
     if isinstance(axes, int):
         if not -len(source.shape) <= axes < len(source.shape):
             raise IndexError(f"axis {axes} is out of range for an array of {len(source.shape)} dimensions")
@@ -45,7 +46,8 @@ def _problem(
     if not axes:
         raise _NoAxes("at least 1 axis must be transformed")
     if kind == "c2r" and s is None:
-        lengths = (*lengths[:-1], 2 * (lengths[-1] - 1))
+        # From one bin, SciPy's irfftn makes one point, though its irfft refuses.
+        lengths = (*lengths[:-1], 1 if several and lengths[-1] == 1 else 2 * (lengths[-1] - 1))
     common: dict[str, Any] = {"source": source, "axes": axes, "lengths": lengths, "inverse": inverse}
     norm, threads = resolve_norm(norm), resolve_workers(workers)
     if kind not in ("dct", "dst"):

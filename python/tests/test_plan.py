@@ -1,5 +1,7 @@
 """Fused steps in random combinations, against the same steps taken one at a time."""
 
+import pickle
+
 import numpy as np
 import pytest
 import scipy.fft
@@ -49,7 +51,7 @@ class Pipeline:
             "crop": [self.out_shape[axis] for axis in self.axes],
             "result": pick(rng, ["value", "value", "magnitude", "power"]) if self.complex_out else "value",
             "correlate": self.filtered and self.chance(0.3),
-            "dtype": pick(rng, [None, None, "float32", "float64"]),
+            "dtype": pick(rng, [None, None, "f4", np.float64]),
         }
 
     def chance(self, probability=0.3):
@@ -136,7 +138,8 @@ def test_a_plan_compiles_once_for_each_layout(planned):
         assert plan(x).shape == (3, 16)
         skfft.cache_clear()
     assert len(planned) == 1
-    assert "16" in plan.describe(x)
+    assert "z2d 16 3" in plan.describe(x)
+    np.testing.assert_array_equal(pickle.loads(pickle.dumps(plan))(x), plan(x))
 
 
 @pytest.mark.parametrize(

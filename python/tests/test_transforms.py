@@ -32,7 +32,7 @@ def takes_complex(name):
 def draw_call(rng):
     name = pick(rng, NAMES)
     rank = int(rng.integers(2 if name.endswith("2") else 1, 5))
-    shape = draw_shape(rng, rank, least=2 if name.startswith(("irfft", "hfft")) or "dct" in name else 1)
+    shape = draw_shape(rng, rank, least=2 if name in ("irfft", "hfft") or "dct" in name else 1)
     dtype = pick(
         rng, ["complex64", "complex128"] if takes_complex(name) and rng.random() < 0.5 else REAL_TYPES
     )
