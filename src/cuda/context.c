@@ -126,6 +126,7 @@ static skfft_status choose(skfft_device which, Context **context) {
     CUcontext current = NULL;
     CUdevice wanted = 0;
     CUdevice device = 0;
+    unsigned long long id = 0;
     TRY(CUDA(cuDeviceGet, &wanted, which == SKFFT_DEFAULT_DEVICE ? 0 : which - SKFFT_GPU));
     TRY(CUDA(cuCtxGetCurrent, &current));
     CUresult result = current ? driver.cuCtxGetDevice(&device) : CUDA_ERROR_CONTEXT_IS_DESTROYED;
@@ -134,6 +135,9 @@ static skfft_status choose(skfft_device which, Context **context) {
     TRY(driver_status(result, "cuCtxGetDevice"));
     if (which != SKFFT_DEFAULT_DEVICE && device != wanted)
         return find_primary(wanted, context);
+    // A primary context that has been reset stays current and knows its device. Retaining revives it.
+    if (driver.cuCtxGetId(current, &id) == CUDA_ERROR_CONTEXT_IS_DESTROYED)
+        return find_primary(device, context);
     return find_or_add(current, device, context);
 }
 

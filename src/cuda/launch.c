@@ -23,8 +23,8 @@ static unsigned set_attributes(CUlaunchAttribute *attributes, const Kernel *kern
 
 static skfft_status start(const Launch *launch, const Run *run) {
     const Kernel *kernel = &launch->kernel;
-    uint64_t values[MAX_ARGUMENTS];
-    void *arguments[MAX_ARGUMENTS];
+    uint64_t values[kernel->argument_count];
+    void *arguments[kernel->argument_count];
     for (int i = 0; i < kernel->argument_count; i++) {
         const Slot *slot = &launch->slots[i];
         values[i] = slot->bits[run->inverse];

@@ -18,8 +18,6 @@ typedef struct {
     Table table;
 } Argument;
 
-enum { MAX_ARGUMENTS = 128 };
-
 // One launch, with one-dimensional grid, cluster and block.
 typedef struct {
     const char *ptx; // its one entry is named "skipper"; equal text can share a module

@@ -30,12 +30,19 @@ add_dependencies(callbacks_links_test callbacks_jit_test)
 add_executable(callbacks_linked_test transforms.c device.o device_link.o)
 target_link_libraries(callbacks_linked_test PRIVATE mufft_callbacks mufft CUDA::cudart_static stdc++ m)
 
-foreach(name jit linked)
-    add_test(NAME callbacks.gpu.${name} COMMAND callbacks_${name}_test)
-    set_tests_properties(callbacks.gpu.${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS gpu)
-endforeach()
 add_test(NAME callbacks.simulated.links COMMAND callbacks_links_test)
 set(toolkit LD_LIBRARY_PATH=path_list_append:${CUDAToolkit_LIBRARY_DIR}
             CALLBACK_FATBIN=set:${CMAKE_CURRENT_BINARY_DIR}/routines.fatbin)
-set_property(TEST callbacks.gpu.jit PROPERTY ENVIRONMENT_MODIFICATION ${toolkit})
 set_property(TEST callbacks.simulated.links PROPERTY ENVIRONMENT_MODIFICATION ${toolkit} ${SKFFT_ON_SIMULATOR})
+
+# Most of the time goes into compiling, so the cases are dealt out to tests that can run side by side.
+function(add_gpu_tests name shares)
+    foreach(number RANGE 1 ${shares})
+        math(EXPR share "${number} - 1")
+        add_test(NAME callbacks.gpu.${name}.${share} COMMAND callbacks_${name}_test ${share} ${shares})
+        set_tests_properties(callbacks.gpu.${name}.${share} PROPERTIES SKIP_RETURN_CODE 77 LABELS gpu
+                             ENVIRONMENT_MODIFICATION "${toolkit}")
+    endforeach()
+endfunction()
+add_gpu_tests(jit 11)
+add_gpu_tests(linked 5)

@@ -18,7 +18,7 @@ static const Layout LAYOUTS[] = {
     {1, {1}, 3, 0, false},         {1, {2048}, 5, 0, false},     {1, {131}, 3, 0, false},
     {1, {105}, 4, 3, false},       {2, {12, 20}, 2, 2, false},   {2, {37, 41}, 2, 0, false},
     {3, {6, 10, 9}, 2, 0, false},  {2, {256, 256}, 3, 0, false}, {1, {1 << 18}, 2, 0, true},
-    {2, {1024, 1024}, 6, 0, true}, {1, {65537}, 80, 0, true}, // more than one slice of the work area
+    {2, {1024, 1024}, 6, 0, true}, {1, {65537}, 64, 0, true}, // more than one slice of the work area
 };
 
 typedef struct {

@@ -128,8 +128,9 @@ CUresult cuCtxGetCurrent(CUcontext *context) {
 
 CUresult cuCtxGetDevice(CUdevice *device) {
     DRIVER_CALL;
-    CUcontext context;
-    CHECK(current_context(&context));
+    CUcontext context = stack[depth];
+    if (!context || context != primaries[context->device]) // one that has been reset still answers
+        CHECK(current_context(&context));
     *device = context->device;
     return CUDA_SUCCESS;
 }
