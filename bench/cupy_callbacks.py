@@ -58,6 +58,8 @@ def measure(function: str, shape: tuple[int, ...], side: str) -> tuple[float, fl
     x = cupy.random.standard_normal(shape, dtype=cupy.float32)
     if function != "rfft":
         x = x + 1j * cupy.random.standard_normal(shape, dtype=cupy.float32)
+    if function == "irfft":  # cuFFT is defined only for the spectrum of a real signal
+        x.imag[..., 0] = x.imag[..., -1] = 0
     norm = "forward" if function == "irfft" else "backward"  # whichever adds no scaling kernel
 
     def call() -> Any:
