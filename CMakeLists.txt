@@ -19,6 +19,9 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ${PROJECT_IS_TOP_LEVEL})
 add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wshadow;-Wstrict-prototypes;-Wmissing-prototypes>")
 
+# The driver calls into the library when a graph is destroyed, which may be after dlclose.
+string(APPEND CMAKE_SHARED_LINKER_FLAGS " -Wl,-z,nodelete")
+
 include(GNUInstallDirs)
 include(cmake/seal_archive.cmake)
 find_package(Threads REQUIRED)
