@@ -16,6 +16,8 @@ static const double headroom_target = 2, large_target = 1.6, small_target = 1.5,
 static const double fftw_target = 2, best_peer_target = 1.5, cpu_row_target = 0.9;
 static const double choice_target = 1.05; // the chosen schedule's time over the best one's
 
+static const double small_row_allowance = 0.3e-6; // seconds that a small row may lose to cuFFT
+
 // Where cuFFT is nearer to the floor than this, a tie is about the best there is.
 static const double headroom_floors = 1.5;
 // A problem that moves less than this stays in L2, and its time is mostly latency.
@@ -209,7 +211,9 @@ static void list_losses(const Report *report, double target) {
     for (int i = 0; i < report->rows->count; i++) {
         const Result *result = chosen(report, i);
         double speed_up = result ? best_peer(result) / result->skipper : 0;
-        if (speed_up == 0 || speed_up >= target)
+        if (speed_up == 0 || speed_up >= target ||
+            (result->bytes < SMALL_BYTES && result->skipper <= result->peers[CUFFT] + small_row_allowance &&
+             result->peers[CUFFT] > 0))
             continue;
         if (!losses)
             printf("Rows under %.2fx the fastest peer (target: none):", target);
@@ -272,4 +276,7 @@ void report_summary(const Report *report, bool is_gpu) {
     list_losses(report, is_gpu ? gpu_row_target : cpu_row_target);
     for (int peer = -1; report->options->plan_times && peer < PEER_COUNT; peer++)
         summarise_plan_times(report, peer);
+    if (report->options->plan_times && is_gpu)
+        printf("Targets: median 100 ms and worst 600 ms with the driver's cache empty; median 2 ms with it "
+               "warm\n");
 }

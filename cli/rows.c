@@ -130,11 +130,16 @@ bool read_rows(Rows *rows, const Options *options) {
         add_row(rows, "random", &problem);
     }
     int total = rows->count;
+    skfft_device device = SKFFT_DEFAULT_DEVICE;
     rows->count = 0;
     for (int i = 0; i < total; i++) {
         Row row = rows->rows[i];
         if (options->device)
             row.problem.device = options->device;
+        if (i > 0 && row.problem.device != device)
+            return FAIL("row %d names another device than the rows before it; choose one with --device",
+                        row.number);
+        device = row.problem.device;
         if (row.number >= options->from && (!options->classes || is_listed(row.class, options->classes)))
             rows->rows[rows->count++] = row;
     }

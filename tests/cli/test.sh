@@ -33,6 +33,7 @@ usage() {
     expect 2 '--device is cpu, gpu or gpuN' "$skfft" verify --device tpu c2c 8
     expect 2 'name a problem' "$skfft" bench
     expect 2 'sideways' "$skfft" plan c2c 8 sideways
+    expect 2 'row 2 names another device' "$skfft" verify c2c 8 device=cpu c2c 8 device=gpu0
     expect 3 'no such GPU' "$skfft" verify --device gpu999 c2c 8
     expect 3 'no such GPU' "$skfft" bench --device gpu999 c2c 8
 }
