@@ -2,6 +2,8 @@
 #include "cpu/lanes.h"
 #include "support/error.h"
 
+enum { FEWEST_SLOTS = 64 }; // in a call, to hide what calls cost
+
 typedef struct {
     Pass pass;
     Lanes lanes;
@@ -22,21 +24,23 @@ static void run(const Pass *pass, const Call *call) {
     bool backward = self->form == REAL_BACKWARD;
     Call whole = *call;
     whole.gain *= forward && self->is_halved ? 0.5 : 1;
-    char *tile = call->scratch;
-    for (int64_t line = 0; line < call->lines; line += kernels->lanes) {
-        int64_t left = call->lines - line;
-        kernels->load_rows[forward && !self->is_halved](&self->in, call->in + line * self->in.distance, tile,
-                                                        left, entry_gain(&whole));
-        if (backward && self->is_halved)
+    char *tiles = call->scratch;
+    int64_t width = (call->lines + kernels->lanes - 1) >> __builtin_ctz(kernels->lanes);
+    kernels->load_rows[forward && !self->is_halved](&self->in, call->in, tiles, call->lines,
+                                                    entry_gain(&whole), call->ahead);
+    for (int64_t i = 0; backward && i < width; i++) {
+        char *tile = tiles + i * lanes->tile_bytes;
+        if (self->is_halved)
             kernels->untangle_tile(tile, lanes->before, lanes->length, twiddles_of(self), true);
-        else if (backward)
+        else
             kernels->mirror_tile(tile, lanes->before, lanes->length);
-        lanes_transform(lanes, tile, 1);
-        if (forward && self->is_halved)
-            kernels->untangle_tile(tile, lanes->after, lanes->length, twiddles_of(self), false);
-        kernels->store_rows[backward && !self->is_halved](
-            &self->out, tile, call->out + line * self->out.distance, left, exit_gain(&whole));
     }
+    lanes_transform(lanes, tiles, width, call->ahead);
+    for (int64_t i = 0; forward && self->is_halved && i < width; i++)
+        kernels->untangle_tile(tiles + i * lanes->tile_bytes, lanes->after, lanes->length, twiddles_of(self),
+                               false);
+    kernels->store_rows[backward && !self->is_halved](&self->out, tiles, call->out, call->lines,
+                                                      exit_gain(&whole), call->ahead);
 }
 
 static skfft_status fill(Pass *pass, HostDft *dft) {
@@ -56,8 +60,7 @@ static skfft_status fill(Pass *pass, HostDft *dft) {
 static double move_cost(const Kernels *kernels, int64_t numbers) {
     if (numbers < kernels->lanes)
         return 3.0 * kernels->lanes;
-    return (radix_cost(kernels, 1, false) + transpose_cost(kernels)) * round_up(numbers, kernels->lanes) /
-           numbers;
+    return (1 + transpose_cost(kernels)) * round_up(numbers, kernels->lanes) / numbers;
 }
 
 Pass *plan_across(const Planner *planner, const Kernels *kernels, Lines lines) {
@@ -72,13 +75,17 @@ Pass *plan_across(const Planner *planner, const Kernels *kernels, Lines lines) {
     self->lanes = lanes;
     self->form = lines.form;
     self->is_halved = is_halved;
-    self->in = (RowSet){.points = lines.form == REAL_BACKWARD ? n / 2 + 1 : points, lines.lines.in};
-    self->out = (RowSet){.points = lines.form == REAL_FORWARD ? n / 2 + 1 : points, lines.lines.out};
+    self->in = (RowSet){
+        .points = lines.form == REAL_BACKWARD ? n / 2 + 1 : points, lines.lines.in, lanes.tile_bytes};
+    self->out = (RowSet){
+        .points = lines.form == REAL_FORWARD ? n / 2 + 1 : points, lines.lines.out, lanes.tile_bytes};
     double moves = lines.form == COMPLEX ? 2 * n * move_cost(kernels, 2 * n)
                                          : n * move_cost(kernels, n) + points * radix_cost(kernels, 2, true);
     self->pass.lanes = &self->lanes;
-    self->pass.cost = (lanes.cost + moves) * ceil_div(lines.lines.length, kernels->lanes);
-    self->pass.scratch_bytes = lanes.tile_bytes;
+    int64_t width = min64(ceil_div(lines.lines.length, kernels->lanes), ceil_div(FEWEST_SLOTS, points));
+    self->pass.lines = width * kernels->lanes;
+    self->pass.cost = (lanes.cost + moves + spill_cost(lanes.tile_bytes) * points) * width + 2 * CALL_COST;
+    self->pass.scratch_bytes = width * lanes.tile_bytes;
     self->pass.table_bytes = lanes.table_bytes + is_halved * (points / 2) * planner->point_bytes;
     return &self->pass;
 }

@@ -93,8 +93,9 @@ static void run_sequence(const Pass *pass, const Call *call) {
     const Sequence *self = (const Sequence *)pass;
     char *between = !self->is_backward ? call->out : self->spectrum_bytes ? call->scratch : (char *)call->in;
     char *scratch = call->scratch + self->spectrum_bytes;
-    run_pass(pass->children[0], &(Call){call->in, between, scratch, call->lines, call->gain, call->inverse});
-    run_pass(pass->children[1], &(Call){between, call->out, scratch, call->lines, 1, call->inverse});
+    run_pass(pass->children[0],
+             &(Call){call->in, between, scratch, call->lines, call->gain, call->inverse, NULL});
+    run_pass(pass->children[1], &(Call){between, call->out, scratch, call->lines, 1, call->inverse, NULL});
 }
 
 // The outermost transformed axis comes after the others, unless the real one must be last.

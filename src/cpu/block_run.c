@@ -121,14 +121,15 @@ static void run_share(const void *context, int64_t first, int64_t end, int worke
                      staging.block + blocks->block_bytes,
                      blocks->slab_axis < 0 ? 1 : staging.extent[blocks->slab_axis],
                      execution->gain,
-                     execution->inverse || job->kind == JOB_BACKWARD};
+                     execution->inverse || job->kind == JOB_BACKWARD,
+                     NULL};
         stage(staging, IN);
         if (blocks->first)
             run_pass(blocks->first, &call);
         stage(staging, FILTER);
         if (blocks->second)
             run_pass(blocks->second,
-                     &(Call){call.out, data_of(&staging, OUT), call.scratch, call.lines, 1, true});
+                     &(Call){call.out, data_of(&staging, OUT), call.scratch, call.lines, 1, true, NULL});
         stage(staging, OUT);
     }
 }
@@ -147,5 +148,5 @@ void run_blocks(const Blocks *blocks, const Run *run, char *scratch) {
     else
         run_pass(blocks->first,
                  &(Call){origin_of(&ends[IN], run), origin_of(&ends[OUT], run), scratch, 1, execution.gain,
-                         execution.inverse || blocks->job->kind == JOB_BACKWARD});
+                         execution.inverse || blocks->job->kind == JOB_BACKWARD, NULL});
 }

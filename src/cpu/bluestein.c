@@ -8,8 +8,7 @@
 #include <string.h>
 
 typedef struct {
-    Pass pass; // its table is the filter, then the chirp
-    Axis lines;
+    Pass pass;        // its table is the filter, then the chirp
     size_t row_bytes; // padded
 } Bluestein;
 
@@ -36,16 +35,13 @@ static void run(const Pass *pass, const Call *call) {
     char *signal = call->scratch;
     char *spectrum = signal + self->row_bytes;
     char *scratch = spectrum + self->row_bytes;
-    for (int64_t line = 0; line < call->lines; line++) {
-        Call row = line_of(call, self->lines, line);
-        share_out(pass->threads, n, multiply_share, &(Product){pass, signal, row.in, chirp, row.inverse});
-        memset(signal + n * pass->point_bytes, 0, (child->length - n) * pass->point_bytes);
-        run_pass(child, &(Call){signal, spectrum, scratch, 1, row.gain, false});
-        share_out(pass->threads, child->length, multiply_share,
-                  &(Product){pass, spectrum, spectrum, pass->table, row.inverse});
-        run_pass(child, &(Call){spectrum, signal, scratch, 1, 1, true});
-        share_out(pass->threads, n, multiply_share, &(Product){pass, row.out, signal, chirp, row.inverse});
-    }
+    share_out(pass->threads, n, multiply_share, &(Product){pass, signal, call->in, chirp, call->inverse});
+    memset(signal + n * pass->point_bytes, 0, (child->length - n) * pass->point_bytes);
+    run_pass(child, &(Call){signal, spectrum, scratch, 1, call->gain, false, call->ahead});
+    share_out(pass->threads, child->length, multiply_share,
+              &(Product){pass, spectrum, spectrum, pass->table, call->inverse});
+    run_pass(child, &(Call){spectrum, signal, scratch, 1, 1, true, call->ahead});
+    share_out(pass->threads, n, multiply_share, &(Product){pass, call->out, signal, chirp, call->inverse});
 }
 
 static skfft_status fill(Pass *pass, HostDft *dft) {
@@ -87,11 +83,10 @@ Pass *plan_bluestein(const Planner *planner, Lines lines) {
     Pass *child = plan_row(planner, fast_length(2 * n - 1), false, lines.threads);
     const Kernels *kernels = self->pass.kernels;
     double products = 2.0 * child->length / kernels->lanes * 2 * radix_cost(kernels, 2, true);
-    self->lines = lines.lines;
     self->row_bytes = whole_lines(child->length * planner->point_bytes);
     self->pass.children[0] = child;
     self->pass.threads = child->threads;
-    self->pass.cost = (2 * child->cost + products / child->threads) * lines.lines.length;
+    self->pass.cost = 2 * child->cost + products / child->threads;
     self->pass.scratch_bytes = 2 * self->row_bytes + child->scratch_bytes;
     self->pass.table_bytes = self->row_bytes + n * planner->point_bytes;
     return &self->pass;

@@ -8,35 +8,48 @@ typedef struct {
     Lanes lanes;
     Axis points;
     int64_t width;
+    bool is_cold;
 } Columns;
 
 // Memory likes runs of a few cache lines. Past that, a wider strip only crowds the cache.
 enum { STRIP_BYTES = 512 };
 
-int64_t strip_width(const Lanes *lanes, int64_t lines) {
+int64_t strip_width(const Planner *planner, const Lanes *lanes, int64_t lines) {
     const Kernels *kernels = lanes->kernels;
     int64_t vectors = ceil_div(lines, kernels->lanes);
-    int64_t room = vectors * lanes->tile_bytes <= L2_BYTES / 2 ? L1_BYTES / 2 : L2_BYTES / 2;
+    int64_t room = planner->is_cold ? 2 * L2_BYTES : 2 * L1_BYTES;
     int64_t least = ceil_div(CACHE_LINE, kernels->slot_bytes);
     int64_t width = min64(room / lanes->tile_bytes, STRIP_BYTES / kernels->slot_bytes);
     return min64(max64(width, least), vectors);
 }
 
+Ahead *next_strip(Ahead *next, const Lanes *lanes, const char *in, ptrdiff_t stride, int64_t width,
+                  int64_t left, bool is_cold) {
+    if (!is_cold || left <= width * lanes->kernels->lanes)
+        return NULL;
+    ptrdiff_t bytes = width * lanes->kernels->slot_bytes;
+    // A strip that starts within a cache line has had that line already.
+    *next =
+        (Ahead){.row = in + bytes + CACHE_LINE - 1, .rows = lanes->length, .bytes = bytes, .stride = stride};
+    return pace(next, width * lanes->length * lanes->count);
+}
+
 // A last partial vector overlaps its neighbour. Both are read before either is written.
-static void run_strip(const Columns *self, const Call *call, Axis points, int64_t first, int64_t count) {
+static void run_strip(const Columns *self, const Call *call, Axis points, int64_t first, int64_t count,
+                      Ahead *ahead) {
     const Lanes *lanes = &self->lanes;
     int64_t point = self->pass.point_bytes;
     int64_t whole = count / lanes->kernels->lanes;
     bool partial = count % lanes->kernels->lanes;
     ptrdiff_t last = (first + count) * point - lanes->kernels->slot_bytes;
     char *last_tile = call->scratch + whole * lanes->tile_bytes;
-    lanes_enter(lanes, call->in + first * point, points.in, call->scratch, whole, entry_gain(call));
+    lanes_enter(lanes, call->in + first * point, points.in, call->scratch, whole, entry_gain(call), ahead);
     if (partial)
-        lanes_enter(lanes, call->in + last, points.in, last_tile, 1, entry_gain(call));
-    lanes_transform(lanes, call->scratch, whole + partial);
-    lanes_leave(lanes, call->scratch, call->out + first * point, points.out, whole, exit_gain(call));
+        lanes_enter(lanes, call->in + last, points.in, last_tile, 1, entry_gain(call), ahead);
+    lanes_transform(lanes, call->scratch, whole + partial, ahead);
+    lanes_leave(lanes, call->scratch, call->out + first * point, points.out, whole, exit_gain(call), ahead);
     if (partial)
-        lanes_leave(lanes, last_tile, call->out + last, points.out, 1, exit_gain(call));
+        lanes_leave(lanes, last_tile, call->out + last, points.out, 1, exit_gain(call), ahead);
 }
 
 // Less than a vector of lines is padded to one.
@@ -49,7 +62,7 @@ static void run_narrow(const Columns *self, const Call *call) {
     padded.in = padded.out = memset(call->scratch + self->lanes.tile_bytes, 0, points.length * slot);
     for (int64_t i = 0; i < points.length; i++)
         memcpy(padded.out + i * slot, call->in + i * points.in, bytes);
-    run_strip(self, &padded, (Axis){points.length, slot, slot}, 0, kernels->lanes);
+    run_strip(self, &padded, (Axis){points.length, slot, slot}, 0, kernels->lanes, NULL);
     for (int64_t i = 0; i < points.length; i++)
         memcpy(call->out + i * points.out, padded.out + i * slot, bytes);
 }
@@ -64,7 +77,12 @@ static void run(const Pass *pass, const Call *call) {
     for (int64_t first = 0, count = 0; first < call->lines; first += count) {
         int64_t left = call->lines - first;
         count = left < (self->width + 1) * lanes ? left : self->width * lanes;
-        run_strip(self, call, self->points, first, count);
+        Ahead next;
+        const char *in = call->in + first * pass->point_bytes;
+        run_strip(self, call, self->points, first, count,
+                  call->ahead ? call->ahead
+                              : next_strip(&next, &self->lanes, in, self->points.in, self->width, left,
+                                           self->is_cold));
     }
 }
 
@@ -82,11 +100,28 @@ Pass *plan_columns(const Planner *planner, const Kernels *kernels, Lines lines) 
     Columns *self = NEW_PASS(planner, Columns, &kind, kernels, lines.points.length);
     self->lanes = lanes;
     self->points = lines.points;
-    self->width = strip_width(&lanes, lines.lines.length);
+    self->is_cold = lanes.length * lines.lines.length * planner->point_bytes > PREFETCHED_BYTES;
+    self->width = strip_width(planner, &lanes, lines.lines.length);
     self->pass.lanes = &self->lanes;
-    self->pass.cost = lanes.cost * ceil_div(lines.lines.length, kernels->lanes) +
+    self->pass.cost = (lanes.cost + lanes.length * spill_cost(lanes.tile_bytes)) *
+                          ceil_div(lines.lines.length, kernels->lanes) +
                       (lines.lines.length < kernels->lanes ? PADDING_COST * lanes.length : 0);
     self->pass.scratch_bytes = (self->width + 1) * lanes.tile_bytes;
     self->pass.table_bytes = lanes.table_bytes;
     return &self->pass;
+}
+
+Pass *plan_packed_columns(const Planner *planner, const Kernels *kernels, int64_t length, int64_t width,
+                          int threads) {
+    ptrdiff_t point = planner->point_bytes;
+    Axis lines = {width, point, point};
+    Pass *columns =
+        plan_columns(planner, kernels, (Lines){.points = {length, width * point, width * point}, lines});
+    if (!columns)
+        return NULL;
+    Loop loop = {1, {lines}, 0, 1, MAX_LANES, width, threads_for(length * width * point, threads)};
+    loop.threads = loop_threads(&loop, columns);
+    Pass *pass = plan_loop(planner, loop, columns);
+    pass->cost = columns->cost;
+    return pass;
 }

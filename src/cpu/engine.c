@@ -55,7 +55,11 @@ static int64_t cheapest_length(const Device *device, int64_t n, skfft_type preci
 }
 
 static skfft_status schedule(const Device *device, Arena *arena, const Job *job, Task **task) {
-    Planner planner = {arena, device->state, job->precision, 2 * type_bytes(job->precision)};
+    Planner planner = {arena, device->state, job->precision, 2 * type_bytes(job->precision), false};
+    int64_t bytes = planner.point_bytes >> (job->real_axis >= 0);
+    for (int axis = 0; axis < job->rank; axis++)
+        bytes *= job->length[axis];
+    planner.is_cold = bytes > L2_BYTES;
     CpuTask *self = ARENA_NEW(arena, CpuTask, 1);
     plan_blocks(&self->blocks, &planner, job, device->threads ? device->threads : available_threads());
     self->scratch_bytes = self->blocks.threads * self->blocks.worker_bytes;

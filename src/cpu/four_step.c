@@ -5,11 +5,16 @@
 #include "cpu/threads.h"
 #include "support/error.h"
 
+#include <math.h>
+
+enum { TALL_BYTES = 6 << 20 }; // from here three passes with small strips beat two with large ones
+
 typedef struct {
     Pass pass; // the child transforms the second columns
     Lanes lanes;
-    Axis lines;
+    bool is_cold;
     RowSet rows;
+    int64_t piles; // see tall.c
     int64_t columns, vectors, width;
     const char *factors;
     size_t matrix_bytes; // of the scratch copy that an in-place call needs
@@ -24,13 +29,19 @@ static void run_strip(const FourStep *self, const Call *call, char *tiles, int64
     const Kernels *kernels = self->pass.kernels;
     const Lanes *lanes = &self->lanes;
     int64_t point = self->pass.point_bytes;
+    ptrdiff_t row_bytes = lanes->length * point;
     int64_t column = min64(vector * kernels->lanes, self->columns - kernels->lanes);
-    lanes_enter(lanes, call->in + column * point, self->columns * point, tiles, width, entry_gain(call));
+    Ahead next;
+    Ahead *ahead = next_strip(&next, lanes, call->in + column * point, self->columns * point, width,
+                              self->columns - column, self->is_cold);
+    lanes_enter(lanes, call->in + column * point, self->columns * point, tiles, width, entry_gain(call),
+                ahead);
     for (int64_t i = 0; i < width; i++, tiles += lanes->tile_bytes) {
-        lanes_transform(lanes, tiles, 1);
-        kernels->store_twisted(&self->rows, tiles,
-                               call->out + (column + i * kernels->lanes) * self->rows.distance,
-                               self->factors + (vector + i) * self->rows.distance, exit_gain(call));
+        lanes_transform(lanes, tiles, 1, ahead);
+        int64_t first = column + i * kernels->lanes;
+        int64_t row = first % self->piles * (self->columns / self->piles) + first / self->piles;
+        kernels->store_twisted(&self->rows, tiles, call->out + row * row_bytes,
+                               self->factors + (vector + i) * row_bytes, exit_gain(call), ahead);
     }
 }
 
@@ -47,14 +58,12 @@ static void run_share(const void *context, int64_t first, int64_t end, int worke
 
 static void run(const Pass *pass, const Call *call) {
     const FourStep *self = (const FourStep *)pass;
-    for (int64_t line = 0; line < call->lines; line++) {
-        Call row = line_of(call, self->lines, line);
-        char *matrix = row.in == row.out ? call->scratch : row.out;
-        char *scratch = call->scratch + self->matrix_bytes;
-        Context context = {self, {row.in, matrix, scratch, 1, call->gain, call->inverse}};
-        share_out(pass->threads, self->columns / pass->kernels->lanes, run_share, &context);
-        run_pass(pass->children[0], &(Call){matrix, row.out, scratch, self->lanes.length, 1, call->inverse});
-    }
+    char *matrix = call->in == call->out ? call->scratch : call->out;
+    char *scratch = call->scratch + self->matrix_bytes;
+    Context context = {self, {call->in, matrix, scratch, 1, call->gain, call->inverse, NULL}};
+    share_out(pass->threads, self->columns / pass->kernels->lanes, run_share, &context);
+    run_pass(pass->children[0],
+             &(Call){matrix, call->out, scratch, self->lanes.length, 1, call->inverse, NULL});
 }
 
 static skfft_status fill(Pass *pass, HostDft *dft) {
@@ -71,61 +80,73 @@ static skfft_status fill(Pass *pass, HostDft *dft) {
     TRY(fill_root_slots(kernels, twists, pass->length, points, (Progression){kernels->lanes, 0, 1}));
     TRY(fill_roots(kernels, factors, pass->length, (Progression){self->vectors - 1, 0, kernels->lanes},
                    points));
-    return fill_roots(kernels, factors + (self->vectors - 1) * self->rows.distance, pass->length,
+    return fill_roots(kernels, factors + (self->vectors - 1) * points.count * pass->point_bytes, pass->length,
                       (Progression){1, self->columns - kernels->lanes, 0}, points);
 }
 
-// The divisor that wastes the fewest lanes and, of those, is nearest the square root. Zero if none will do.
-static int64_t choose_height(const Kernels *kernels, int64_t n) {
-    static const double LOPSIDED_COST = 0.01; // a share of the time, for each multiple of the shorter side
+// The divisor of n, at most `ideal`, that wastes the fewest lanes and of those is the largest. Zero
+// if none is a multiple of `grain` and fills a vector.
+static int64_t choose_side(const Kernels *kernels, int64_t n, int64_t ideal, int64_t grain) {
+    static const double LOPSIDED_COST = 0.01; // a share of the time
     int64_t best = 0;
-    double least = 0;
-    for (int64_t height = kernels->lanes; height * height <= n; height++) {
-        if (n % height)
+    double least = INFINITY;
+    for (int64_t side = kernels->lanes; side <= ideal; side += grain) {
+        if (n % side)
             continue;
-        int64_t width = n / height;
-        double cost = (double)round_up(height, kernels->lanes) / height +
-                      (double)round_up(width, kernels->lanes) / width + LOPSIDED_COST * width / height;
-        if (!best || cost < least) {
-            best = height;
-            least = cost;
-        }
+        int64_t other = n / side;
+        double cost = (double)round_up(side, kernels->lanes) / side +
+                      (double)round_up(other, kernels->lanes) / other +
+                      LOPSIDED_COST * ideal / side * ideal / side;
+        best = cost < least ? side : best;
+        least = fmin(cost, least);
     }
     return best;
+}
+
+// Returns the child, and its height and piles. Three passes need whole vectors on two sides.
+static Pass *plan_rest(const Planner *planner, const Kernels *kernels, Lines lines, int64_t *height,
+                       int64_t *piles) {
+    int64_t n = lines.points.length;
+    if (n * planner->point_bytes >= TALL_BYTES) {
+        int64_t side = (int64_t)(1.5 * cbrt((double)n)); // with slack, to reach the next power of two
+        *height = choose_side(kernels, n, side, kernels->lanes);
+        *piles = *height ? choose_side(kernels, n / *height, side, kernels->lanes) : 0;
+        if (*piles && n / *height / *piles <= 4 * side)
+            return plan_tall(planner, kernels, n / *height, *height, *piles, lines.threads);
+    }
+    *height = choose_side(kernels, n, (int64_t)sqrt(n), 1);
+    *piles = 1;
+    return *height ? plan_packed_columns(planner, kernels, n / *height, *height, lines.threads) : NULL;
 }
 
 Pass *plan_four_step(const Planner *planner, const Kernels *kernels, Lines lines) {
     static const PassKind kind = {"four-step row", run, fill};
     int64_t n = lines.points.length;
-    int64_t height = choose_height(kernels, n);
+    int64_t height = 0;
+    int64_t piles = 0;
+    Pass *rest = plan_rest(planner, kernels, lines, &height, &piles);
     Lanes lanes;
-    if (!height || !plan_lanes(&lanes, kernels, height, true, false))
+    if (!rest || !plan_lanes(&lanes, kernels, height, true, false))
         return NULL;
     ptrdiff_t point = planner->point_bytes;
-    Axis across = {height, point, point};
-    Pass *second = plan_columns(planner, kernels,
-                                (Lines){.points = {n / height, height * point, height * point}, across});
-    if (!second)
-        return NULL;
-    Loop loop = {1, {across}, 0, 1, kernels->lanes, height, threads_for(n * point, lines.threads)};
-    loop.threads = loop_threads(&loop, second);
     FourStep *self = NEW_PASS(planner, FourStep, &kind, kernels, n);
     self->lanes = lanes;
-    self->lines = lines.lines;
-    self->rows = (RowSet){.points = height, height * point};
+    self->is_cold = n * point > PREFETCHED_BYTES;
+    self->rows = (RowSet){.points = height, (piles > 1 ? n / piles : height) * point};
+    self->piles = piles;
     self->columns = n / height;
     self->vectors = ceil_div(self->columns, kernels->lanes);
-    self->width = strip_width(&lanes, self->columns);
+    self->width = strip_width(planner, &lanes, self->columns);
     self->matrix_bytes = lines.in_place ? whole_lines(n * point) : 0;
     Pass *pass = &self->pass;
     pass->lanes = &self->lanes;
-    pass->threads = loop.threads;
-    pass->children[0] = plan_loop(planner, loop, second);
-    double twisting = height * (2 * radix_cost(kernels, 2, true) + transpose_cost(kernels));
-    pass->cost =
-        ((lanes.cost + twisting) * self->vectors + second->cost) * lines.lines.length / pass->threads;
-    pass->scratch_bytes = self->matrix_bytes + max64(pass->threads * self->width * lanes.tile_bytes,
-                                                     pass->children[0]->scratch_bytes);
+    pass->threads = rest->threads;
+    pass->children[0] = rest;
+    double twisting =
+        2 * radix_cost(kernels, 2, true) + transpose_cost(kernels) + 2 * spill_cost(n * point / 2);
+    pass->cost = ((lanes.cost + height * twisting) * self->vectors + rest->cost) / pass->threads;
+    pass->scratch_bytes =
+        self->matrix_bytes + max64(pass->threads * self->width * lanes.tile_bytes, rest->scratch_bytes);
     pass->table_bytes = lanes.table_bytes + height * (kernels->slot_bytes + self->vectors * point);
     return pass;
 }

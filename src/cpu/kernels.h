@@ -3,6 +3,7 @@
 // They work on slots. A slot holds one point of several independent lines, one line in each lane: a
 // vector of real parts, then a vector of imaginary parts. A tile is an array of slots.
 #pragma once
+#include "cpu/ahead.h"
 #include "steps/job.h"
 
 enum {
@@ -35,7 +36,7 @@ typedef struct {
 } Sweep;
 
 typedef void Codelet(const Sweep *sweep, const char *in, char *out, int64_t repeats, ptrdiff_t stride,
-                     Gain gain);
+                     Gain gain, Ahead *ahead);
 
 // "Columns" are adjacent lines of interleaved points, whose rows are `stride` bytes apart.
 typedef enum {
@@ -49,14 +50,14 @@ typedef enum {
 } CodeletKind;
 
 typedef struct {
-    int operations; // in the bare butterfly
+    int operations, products; // in the bare butterfly; the first includes the second
     Codelet *codelet[CODELET_KINDS];
 } Radix;
 
 // Contiguous lines, to be transposed into or out of a tile.
 typedef struct {
     int64_t points;
-    ptrdiff_t distance;
+    ptrdiff_t distance, tile_bytes;
     const int32_t *places; // of each point in the tile
     const void *twists;    // a slot for each point
 } RowSet;
@@ -79,11 +80,14 @@ typedef struct {
     const Radix *radices; // up to MAX_RADIX; codelets that were not generated are NULL
     Codelet *prime;       // plain or twiddled, for any odd radix up to MAX_PRIME
 
-    // For up to a vector of lines, of complex points or of real ones.
-    void (*load_rows[2])(const RowSet *rows, const char *in, char *tile, int64_t lines, Gain gain);
-    void (*store_rows[2])(const RowSet *rows, const char *tile, char *out, int64_t lines, Gain gain);
+    // Of complex points, and of real ones. Each vector of lines has a tile.
+    void (*load_rows[2])(const RowSet *rows, const char *in, char *tile, int64_t lines, Gain gain,
+                         Ahead *ahead);
+    void (*store_rows[2])(const RowSet *rows, const char *tile, char *out, int64_t lines, Gain gain,
+                          Ahead *ahead);
     // Multiplies each point by its twist and by its factor on the way.
-    void (*store_twisted)(const RowSet *rows, const char *tile, char *out, const void *factors, Gain gain);
+    void (*store_twisted)(const RowSet *rows, const char *tile, char *out, const void *factors, Gain gain,
+                          Ahead *ahead);
 
     // Between the DFT of n complex points and twice that of the same 2 n reals. See untangle.h.
     void (*untangle_tile)(char *tile, const int32_t *places, int64_t n, const void *twiddles, bool backward);
@@ -93,8 +97,13 @@ typedef struct {
 
     // On interleaved points.
     void (*multiply)(char *out, const char *a, const char *b, int64_t count, bool conjugate_b);
+    // Multiplies each row, of whole vectors, by a factor of its own.
+    void (*rotate_rows)(char *points, int64_t rows, int64_t width, const char *factors, bool conjugate,
+                        Ahead *ahead);
     void (*gather)(char *out, const char *in, const int32_t *indices, int64_t count);
     void (*accumulate)(char *sum, const char *point, double factor);
+    // Copies past the caches. The last of a series waits for them all.
+    void (*stream)(char *out, const char *in, size_t bytes, bool is_last);
     void (*make_slots)(char *points, int64_t slots);
 
     void (*read)(Planes *planes, int count, Strand from);

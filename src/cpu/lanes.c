@@ -4,15 +4,17 @@
 
 #include <math.h>
 
-// The cost model, in cycles, fitted to timings of Zen 3.
-static const double OPERATION_COST = 0.3; // of a vector addition or multiplication
-static const double STAGE_COST = 1.2;     // of loading and storing a slot
-static const double SPILL_COST = 1.2;     // more, for each doubling of a butterfly beyond the registers
-static const double SHUFFLE_COST = 0.5;
-static const double CALL_COST = 20;
+// The cost model, in cycles for each slot, fitted to timings of the codelets on Zen 3.
+static const double LEAST_COST = 2.3;     // of loading and storing it
+static const double OPERATION_COST = 0.3; // of any arithmetic
+static const double PRODUCT_COST = 0.55;  // more, since a product also loads or copies an operand
+static const double TWIDDLE_COST = 1.1;
+static const double CROWDING_COST = 1.3; // more, if the butterfly leaves the twiddles no registers
+static const double SHUFFLE_COST = 1.1;  // for each round of a transposition
+static const double WIDEST_COST = 1.25;  // a factor: many processors have fewer units of 512 bits
+static const double L2_COST = 3, L3_COST = 12;
 
 enum {
-    TWIDDLE_OPERATIONS = 4,
     // Legs a multiple of this apart crowd into too few sets of the first cache.
     CROWDED_BYTES = 512,
 };
@@ -21,18 +23,37 @@ static bool is_printed(const Kernels *kernels, int radix, CodeletKind kind) {
     return radix <= MAX_RADIX && kernels->radices[radix].codelet[kind];
 }
 
+static bool is_looped(const Kernels *kernels, int radix, bool twiddled) {
+    return radix > 1 && !is_printed(kernels, radix, twiddled ? CODELET_TWIDDLED : CODELET_PLAIN) &&
+           smallest_factor(radix) == radix;
+}
+
+static double width_factor(const Kernels *kernels) {
+    return kernels->slot_bytes > CACHE_LINE ? WIDEST_COST : 1;
+}
+
 double radix_cost(const Kernels *kernels, int radix, bool twiddled) {
-    double twiddles = twiddled ? TWIDDLE_OPERATIONS * (radix - 1.0) / radix : 0;
-    if (radix > 1 && !is_printed(kernels, radix, twiddled ? CODELET_TWIDDLED : CODELET_PLAIN) &&
-        smallest_factor(radix) == radix)
-        return 2 * (STAGE_COST + OPERATION_COST * (radix + twiddles));
-    double spills = fmax(0, log2(2.5 * radix / kernels->registers));
-    double operations = (double)kernels->radices[radix].operations / radix + twiddles;
-    return STAGE_COST + SPILL_COST * spills + OPERATION_COST * operations;
+    double cost = LEAST_COST;
+    if (is_looped(kernels, radix, twiddled)) {
+        cost = 2 * LEAST_COST + (OPERATION_COST + PRODUCT_COST) * radix;
+    } else {
+        const Radix *printed = &kernels->radices[radix];
+        double crowding = fmax(0, log2(2.0 * radix / kernels->registers));
+        cost =
+            fmax(cost, crowding / 2 +
+                           (OPERATION_COST * printed->operations + PRODUCT_COST * printed->products) / radix);
+    }
+    if (twiddled)
+        cost += TWIDDLE_COST + (radix % 8 == 0 && 2 * radix >= kernels->registers ? CROWDING_COST : 0);
+    return cost * width_factor(kernels);
 }
 
 double transpose_cost(const Kernels *kernels) {
-    return 2 * SHUFFLE_COST * log2(kernels->lanes);
+    return SHUFFLE_COST * (1 + __builtin_ctz(kernels->lanes)) * width_factor(kernels);
+}
+
+double spill_cost(size_t bytes) {
+    return bytes <= L1_BYTES ? 0 : bytes <= L2_BYTES ? L2_COST : L3_COST;
 }
 
 typedef struct {
@@ -50,11 +71,12 @@ typedef struct {
 static double cost_of(Search *search, int radix, bool twiddled) {
     double *cost = &search->cost[radix][twiddled];
     if (*cost == 0)
-        *cost = radix_cost(search->lanes->kernels, radix, twiddled) + CALL_COST / search->lanes->length;
+        *cost =
+            radix_cost(search->lanes->kernels, radix, twiddled) + (double)CALL_COST / search->lanes->length;
     return *cost;
 }
 
-// Radices come largest first. Where an end stage cannot move the data, a stage of radix 1 does.
+// Where an end stage cannot move the data, a stage of radix 1 does.
 static void consider(Search *search, const Radices *factors) {
     const Lanes *lanes = search->lanes;
     Radices all = {0};
@@ -70,19 +92,21 @@ static void consider(Search *search, const Radices *factors) {
         search->best = all;
 }
 
+// No radix costs less than a cycle for each doubling of the length, which prunes the search.
+// The first radix has no twiddles, so any may go there. The order of the others matters little.
 static void search_radices(Search *search, Radices *factors, int rest, int largest) {
     if (rest == 1)
         consider(search, factors);
-    if (factors->cost >= search->best.cost || factors->count == MAX_STAGES - 2)
+    if (factors->cost + log2(rest) >= search->best.cost || factors->count == MAX_STAGES - 2)
         return;
     double cost = factors->cost;
     for (int radix = largest < rest ? largest : rest; radix > 1; radix--) {
-        if (rest % radix ||
-            (!is_printed(search->lanes->kernels, radix, CODELET_PLAIN) && smallest_factor(radix) != radix))
+        if (rest % radix || !(is_printed(search->lanes->kernels, radix, CODELET_PLAIN) ||
+                              is_looped(search->lanes->kernels, radix, false)))
             continue;
         factors->cost = cost + cost_of(search, radix, factors->count > 0);
         factors->radix[factors->count++] = radix;
-        search_radices(search, factors, rest / radix, radix);
+        search_radices(search, factors, rest / radix, factors->count > 1 ? radix : MAX_PRIME);
         factors->count--;
     }
     factors->cost = cost;

@@ -5,6 +5,7 @@
 
 enum {
     MAX_STAGES = 16,
+    CALL_COST = 15,            // cycles
     MAX_TILE_POINTS = 1 << 17, // beyond this a tile is far outside the cache
 };
 
@@ -35,33 +36,38 @@ skfft_status fill_lanes(Lanes *lanes, char *table);
 // Cycles for each slot that passes through a butterfly, or through a transposition.
 double radix_cost(const Kernels *kernels, int radix, bool twiddled);
 double transpose_cost(const Kernels *kernels);
+// More for each slot, where a pass works on this much memory at once.
+double spill_cost(size_t bytes);
 // How many vectors of so many columns to take at a time (columns.c).
-int64_t strip_width(const Lanes *lanes, int64_t lines);
+int64_t strip_width(const Planner *planner, const Lanes *lanes, int64_t lines);
+// Prepares to prefetch the strip after the one at `in`, if it is cold and `left` lines reach it.
+Ahead *next_strip(Ahead *next, const Lanes *lanes, const char *in, ptrdiff_t stride, int64_t width,
+                  int64_t left, bool is_cold);
 
 // Both move `width` vectors of columns, each with its own tile.
 static inline void lanes_enter(const Lanes *lanes, const char *in, ptrdiff_t stride, char *tiles,
-                               int64_t width, Gain gain) {
-    lanes->stages[0].codelet(&lanes->stages[0].sweep, in, tiles, width, stride, gain);
+                               int64_t width, Gain gain, Ahead *ahead) {
+    lanes->stages[0].codelet(&lanes->stages[0].sweep, in, tiles, width, stride, gain, ahead);
 }
 
 static inline void lanes_leave(const Lanes *lanes, const char *tiles, char *out, ptrdiff_t stride,
-                               int64_t width, Gain gain) {
+                               int64_t width, Gain gain, Ahead *ahead) {
     const Stage *last = &lanes->stages[lanes->count - 1];
-    last->codelet(&last->sweep, tiles, out, width, stride, gain);
+    last->codelet(&last->sweep, tiles, out, width, stride, gain, ahead);
 }
 
 // All the stages that neither enter nor leave.
-static inline void lanes_transform(const Lanes *lanes, char *tiles, int64_t width) {
+static inline void lanes_transform(const Lanes *lanes, char *tiles, int64_t width, Ahead *ahead) {
     const Stage *first = lanes->stages + lanes->enters;
     const Stage *last = lanes->stages + lanes->count - 1;
-    for (char *tile = tiles; width-- > 0; tile += lanes->tile_bytes) {
-        char *part = tile;
+    for (int64_t i = 0; i < width && first < last; i++) {
+        char *part = tiles + i * lanes->tile_bytes;
         for (int round = 0; round < lanes->rounds; round++, part += lanes->part_bytes)
             for (const Stage *stage = first; stage < last; stage++)
-                stage->codelet(&stage->sweep, part, part, stage->repeats, 0, (Gain){0});
-        if (!lanes->leaves && last >= first)
-            last->codelet(&last->sweep, tile, tile, 1, 0, (Gain){0});
+                stage->codelet(&stage->sweep, part, part, stage->repeats, 0, (Gain){0}, ahead);
     }
+    if (!lanes->leaves && first <= last)
+        last->codelet(&last->sweep, tiles, tiles, width, 0, (Gain){0}, ahead);
 }
 
 // The powers of exp(-2 pi i / (4 n)) that untangle n points. See simd/untangle.h.

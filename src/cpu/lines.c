@@ -2,35 +2,43 @@
 #include "cpu/pass.h"
 
 enum {
-    // Up to here a row, its tiles and its twiddles stay in the second cache together.
-    MOST_TURNED_BYTES = L2_BYTES / 2,
+    // A turn has a twiddle for each point. Past here, making and reading them costs more than it saves.
+    MOST_TURNED_BYTES = 2 * L2_BYTES,
     // Lengths with no factor above this are never faster as convolutions.
     LARGEST_FAST_FACTOR = 13,
 };
 
-static Pass *plan_with(const Planner *planner, const Kernels *kernels, Lines lines) {
-    Pass *best = plan_across(planner, kernels, lines);
-    if (lines.form != COMPLEX)
-        return best;
-    if (lines.points.length * planner->point_bytes <= MOST_TURNED_BYTES)
-        best = cheaper(best, plan_turn(planner, kernels, lines));
-    return cheaper(best, plan_four_step(planner, kernels, lines));
+// Each pass over rows is costed, and then run, on as many as it takes at once.
+static Pass *cheaper_batch(const Planner *planner, Lines lines, Pass *best, Pass *other) {
+    return other ? cheaper(best, plan_batch(planner, lines, other)) : best;
+}
+
+static Pass *plan_real_rows(const Planner *planner, Lines lines, Pass *best) {
+    Pass *one = plan_odd_real(planner, lines);
+    for (const InstructionSet *set = planner->set; set->name && !one; set++)
+        one = plan_even_real(planner, kernels_of(planner, set), lines);
+    return cheaper_batch(planner, lines, best, one);
 }
 
 static Pass *plan_rows(const Planner *planner, Lines lines) {
     Pass *best = NULL;
-    Pass *halved = NULL;
+    int64_t n = lines.points.length;
+    int64_t bytes = n * planner->point_bytes;
     for (const InstructionSet *set = planner->set; set->name; set++) {
         const Kernels *kernels = kernels_of(planner, set);
-        best = cheaper(best, plan_with(planner, kernels, lines));
-        if (lines.form != COMPLEX && !halved)
-            halved = plan_even_real(planner, kernels, lines);
+        best = cheaper_batch(planner, lines, best, plan_across(planner, kernels, lines));
+        if (lines.form != COMPLEX)
+            continue;
+        if (bytes <= MOST_TURNED_BYTES)
+            best = cheaper_batch(planner, lines, best, plan_turn(planner, kernels, lines));
+        best = cheaper_batch(planner, lines, best, plan_four_step(planner, kernels, lines));
     }
     if (lines.form != COMPLEX)
-        return cheaper(cheaper(best, halved), plan_odd_real(planner, lines));
-    if (best && largest_factor(lines.points.length) <= LARGEST_FAST_FACTOR)
+        return plan_real_rows(planner, lines, best);
+    if (best && largest_factor(n) <= LARGEST_FAST_FACTOR)
         return best;
-    return cheaper(cheaper(best, plan_rader(planner, lines)), plan_bluestein(planner, lines));
+    best = cheaper_batch(planner, lines, best, plan_rader(planner, lines));
+    return cheaper_batch(planner, lines, best, plan_bluestein(planner, lines));
 }
 
 Pass *plan_row(const Planner *planner, int64_t length, bool in_place, int threads) {

@@ -24,6 +24,11 @@ static int64_t count_grains(const Loop *loop, int64_t lines) {
     return count;
 }
 
+static void advance(Call *call, Axis axis, int64_t count) {
+    call->in += count * axis.in;
+    call->out += count * axis.out;
+}
+
 static void run_share(const void *context, int64_t first, int64_t end, int worker) {
     const Call *call = ((const Context *)context)->call;
     const Loop *loop = &((const Context *)context)->self->loop;
@@ -32,11 +37,12 @@ static void run_share(const void *context, int64_t first, int64_t end, int worke
     int64_t grains = ceil_div(lines, loop->grain);
     while (first < end) {
         int64_t line = first % grains * loop->grain;
-        Call part = line_of(call, loop->axes[loop->rank - 1], line);
+        Call part = *call;
+        advance(&part, loop->axes[loop->rank - 1], line);
         int64_t outer = first / grains;
         for (int axis = loop->rank - 2; axis >= 0; axis--) {
             int64_t length = length_of(loop, axis, call->lines);
-            part = line_of(&part, loop->axes[axis], outer % length);
+            advance(&part, loop->axes[axis], outer % length);
             outer /= length;
         }
         part.scratch += worker * child->scratch_bytes;

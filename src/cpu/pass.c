@@ -9,7 +9,11 @@
 void *new_pass(const Planner *planner, size_t size, const PassKind *kind, const Kernels *kernels,
                int64_t length) {
     Pass *pass = arena_allocate(planner->arena, 1, size);
-    *pass = (Pass){kind, kernels ? kernels : kernels_of(planner, planner->set), planner->point_bytes, length,
+    *pass = (Pass){kind,
+                   kernels ? kernels : kernels_of(planner, planner->set),
+                   planner->point_bytes,
+                   length,
+                   .lines = 1,
                    .threads = 1};
     return pass;
 }

@@ -6,10 +6,12 @@
 #include "support/text.h"
 
 enum {
-    CACHE_LINE = 64,
     // What we count on having. Sizes are not detected, so a plan is the same on every such processor.
     L1_BYTES = 32 << 10,
     L2_BYTES = 512 << 10,
+    PREFETCHED_BYTES = 4 * L2_BYTES, // columns that span more than this are worth prefetching
+    STREAMED_BYTES = 32 << 20,       // output this large would not be in any cache when it is next read
+    CYCLES_PER_SLOT = 6,             // in a typical stage
     // A thread must have this much data to earn the microsecond or two that it takes to start.
     BYTES_PER_THREAD = 64 << 10,
     // The scratch of all threads together, leaving room under the promised 64 MiB for the rest.
@@ -23,6 +25,7 @@ typedef struct {
     int64_t lines; // at most as many as were planned for
     double gain;
     bool inverse; // always, in a backward real transform
+    Ahead *ahead; // what to prefetch meanwhile, if anything
 } Call;
 
 typedef struct Pass Pass;
@@ -38,10 +41,11 @@ struct Pass {
     const Kernels *kernels;
     int point_bytes;
     int64_t length;            // of the lines, or of the loop
+    int64_t lines;             // the most that a pass over rows takes in one call
     const struct Lanes *lanes; // if it has any
     Pass *children[2];
     int threads;
-    double cost; // estimated cycles for all the lines
+    double cost; // estimated cycles for a call
     size_t scratch_bytes, table_bytes;
     char *table;
 };
@@ -51,6 +55,7 @@ typedef struct {
     const InstructionSet *set;
     skfft_type precision;
     int point_bytes;
+    bool is_cold; // whether the job's data is too much for the second cache
 } Planner;
 
 typedef enum { COMPLEX, REAL_FORWARD, REAL_BACKWARD } Form;
@@ -84,16 +89,6 @@ typedef struct {
 
 static inline void run_pass(const Pass *pass, const Call *call) {
     pass->kind->run(pass, call);
-}
-
-// The same call for one of its lines.
-static inline Call line_of(const Call *call, Axis lines, int64_t line) {
-    return (Call){call->in + line * lines.in,
-                  call->out + line * lines.out,
-                  call->scratch,
-                  1,
-                  call->gain,
-                  call->inverse};
 }
 
 static inline Gain entry_gain(const Call *call) {
@@ -142,8 +137,14 @@ void describe_tree(const Pass *pass, int depth, Text *text);
 // The planners. Those that take kernels, and those for primes, return NULL where they do not apply.
 Pass *plan_axes(const Planner *planner, Shape shape);
 Pass *plan_lines(const Planner *planner, Lines lines);
+Pass *plan_batch(const Planner *planner, Lines rows, Pass *child);
 Pass *plan_row(const Planner *planner, int64_t length, bool in_place, int threads); // one, complex
 Pass *plan_columns(const Planner *planner, const Kernels *kernels, Lines lines);
+// `width` columns that fill their rows, for calls with that many lines.
+Pass *plan_packed_columns(const Planner *planner, const Kernels *kernels, int64_t length, int64_t width,
+                          int threads);
+Pass *plan_tall(const Planner *planner, const Kernels *kernels, int64_t length, int64_t width, int64_t piles,
+                int threads);
 Pass *plan_across(const Planner *planner, const Kernels *kernels, Lines lines);
 Pass *plan_turn(const Planner *planner, const Kernels *kernels, Lines lines);
 Pass *plan_four_step(const Planner *planner, const Kernels *kernels, Lines lines);

@@ -33,7 +33,7 @@ typedef struct {
     CodeletKind kind;
     bool *printed;
     bool loaded[SLOTS];
-    int operations;
+    Radix counts;
 } Printer;
 
 // Each codelet costs build time, so the rarer radices come only in the kinds that they most need.
@@ -74,6 +74,23 @@ static void print_value(const Printer *p, Value value) {
         printf("v%d", abs(value));
 }
 
+// A sign goes on the operator: on a broadcast factor, compilers would spend instructions on it.
+static void print_operation(const Printer *p, const Node *node) {
+    const Value *operand = node->operand;
+    const char *sign = operand[1] < 0 ? " - " : " + ";
+    if (node->op == OP_FMA) {
+        print_value(p, operand[2]);
+        printf("%s", sign);
+    }
+    printf("%s(", node->op == OP_SQRT ? "square_root" : "");
+    print_value(p, operand[0]);
+    if (node->op != OP_SQRT) {
+        printf("%s", node->op == OP_ADD ? sign : " * ");
+        print_value(p, abs(operand[1]));
+    }
+    printf(")");
+}
+
 // Prints the value's definition, after any that it needs. Loads so come as late as they can.
 static void define(Printer *p, Value value) {
     const Node *node = ir_node(p->f, value);
@@ -84,15 +101,13 @@ static void define(Printer *p, Value value) {
     if (node->op == OP_PARAMETER || node->op == OP_REAL || p->printed[abs(value)])
         return;
     p->printed[abs(value)] = true;
-    p->operations++;
+    p->counts.operations++;
+    p->counts.products += node->op != OP_ADD;
     for (int i = 0; node->operand[i]; i++)
         define(p, node->operand[i]);
-    printf("Vector v%d = %s(", abs(value), node->op == OP_SQRT ? "square_root" : "");
-    for (int i = 0; node->operand[i]; i++) {
-        printf("%s", i == 0 ? "" : i == 1 && node->op != OP_ADD ? " * " : " + ");
-        print_value(p, node->operand[i]);
-    }
-    printf(");\n");
+    printf("Vector v%d = ", abs(value));
+    print_operation(p, node);
+    printf(";\n");
 }
 
 static void define_slot(Printer *p, Complex value) {
@@ -130,7 +145,7 @@ static void mark_live(Function *f, Value value) {
 }
 
 // The butterfly's nodes keep their order, which is depth first. Each output is stored once it is ready.
-static int print_butterfly(Arena *arena, CodeletKind kind, int radix) {
+static Radix print_butterfly(Arena *arena, CodeletKind kind, int radix) {
     const Family *family = &families[kind];
     Function *f = ir_function(arena, SKFFT_F64);
     Complex gain = parameter(f, GAIN);
@@ -163,11 +178,11 @@ static int print_butterfly(Arena *arena, CodeletKind kind, int radix) {
             if (ready[k] == value)
                 print_store(&p, k, x[k]);
     }
-    return p.operations;
+    return p.counts;
 }
 
-// Returns the count of operations.
-static int print_codelet(Arena *arena, CodeletKind kind, int radix) {
+// Returns the counts of operations.
+static Radix print_codelet(Arena *arena, CodeletKind kind, int radix) {
     const Family *family = &families[kind];
     printf("INLINE void %s_%d_body(BODY_PARAMETERS) {\n", family->name, radix);
     if (kind == CODELET_TURN)
@@ -176,25 +191,27 @@ static int print_codelet(Arena *arena, CodeletKind kind, int radix) {
         printf("const Pair *twiddles = (const Pair *)s.twiddles + j * %d;\n", radix - 1);
     if (family->to)
         printf("char *to = opaque(%s);\n", family->to);
-    int operations = print_butterfly(arena, kind, radix);
+    Radix counts = print_butterfly(arena, kind, radix);
     if (kind == CODELET_TURN)
-        printf("store_turned(out, s.out.repeat, s.places + i, y, %d);\n", radix);
-    printf("}\nCODELET(%s_%d, %s, %d, %d)\n\n", family->name, radix,
-           kind == CODELET_TURN ? "turn_each" : "sweep_each", family->from_columns, family->to_columns);
-    return operations;
+        printf("store_turned(out, s.out.repeat, (const int32_t *)opaque(s.places + i), y, %d);\n", radix);
+    printf("}\nCODELET(%s_%d, %s, %d, %d, %d)\n\n", family->name, radix,
+           kind == CODELET_TURN ? "turn_each" : "sweep_each", radix, family->from_columns,
+           family->to_columns);
+    return counts;
 }
 
 static skfft_status print_codelets(void *arena) {
-    int operations[MAX_RADIX + 1] = {0};
+    Radix fewest[MAX_RADIX + 1] = {0};
     printf("#include \"cpu/simd/codelet.h\"\n\n");
     for (int radix = 1; radix <= MAX_RADIX; radix++) {
         for (CodeletKind kind = CODELET_KINDS; kind-- > 0;) {
             if (!is_wanted(kind, radix))
                 continue;
             printf("#if %s(%d)\n", kind == CODELET_TURN ? "TURNS" : "BUILDS", radix);
-            int count = print_codelet(arena, kind, radix);
+            Radix counts = print_codelet(arena, kind, radix);
             printf("#else\n#define %s_%d NULL\n#endif\n", families[kind].name, radix);
-            operations[radix] = operations[radix] ? (int)min64(operations[radix], count) : count;
+            if (!fewest[radix].operations || counts.operations < fewest[radix].operations)
+                fewest[radix] = counts;
         }
     }
     printf("const Radix RADICES[MAX_RADIX + 1] = {\n");
@@ -203,7 +220,8 @@ static skfft_status print_codelets(void *arena) {
             if (is_wanted(kind, radix))
                 printf("[%d].codelet[%d] = %s_%d,\n", radix, kind, families[kind].name, radix);
     for (int radix = 2; radix <= MAX_RADIX; radix++)
-        printf("[%d].operations = %d,\n", radix, operations[radix]);
+        printf("[%d].operations = %d, [%d].products = %d,\n", radix, fewest[radix].operations, radix,
+               fewest[radix].products);
     printf("};\n");
     return SKFFT_OK;
 }

@@ -8,14 +8,14 @@
 
 typedef struct {
     Pass pass; // its table starts with the filter
-    Axis lines;
     size_t row_bytes;
     int32_t *powers, *logarithms; // of 1 to p - 1
 } Rader;
 
 // Transforming forward twice reverses the convolution, which puts bin g^q at q. Bin -g^q is half a
 // turn away, so the inverse transform only starts its gathering there.
-static void run_row(const Rader *self, const Call *row) {
+static void run(const Pass *pass, const Call *row) {
+    const Rader *self = (const Rader *)pass;
     const Kernels *kernels = self->pass.kernels;
     const Pass *child = self->pass.children[0];
     int64_t half = child->length / 2;
@@ -25,23 +25,15 @@ static void run_row(const Rader *self, const Call *row) {
     char *scratch = spectrum + self->row_bytes;
     kernels->gather(signal, row->in, self->powers + (row->inverse ? half : 0), half);
     kernels->gather(signal + half * point, row->in, self->powers + (row->inverse ? 0 : half), half);
-    run_pass(child, &(Call){signal, spectrum, scratch, 1, row->gain, false});
+    run_pass(child, &(Call){signal, spectrum, scratch, 1, row->gain, false, row->ahead});
     double total[2];
     memcpy(total, spectrum, sizeof total);
     kernels->accumulate((char *)total, row->in, row->gain);
     kernels->multiply(spectrum, spectrum, self->pass.table, child->length, false);
     kernels->accumulate(spectrum, row->in, row->gain);
-    run_pass(child, &(Call){spectrum, signal, scratch, 1, 1, false});
+    run_pass(child, &(Call){spectrum, signal, scratch, 1, 1, false, row->ahead});
     kernels->gather(row->out, (char *)total, &(int32_t){0}, 1);
     kernels->gather(row->out + point, signal, self->logarithms, child->length);
-}
-
-static void run(const Pass *pass, const Call *call) {
-    const Rader *self = (const Rader *)pass;
-    for (int64_t line = 0; line < call->lines; line++) {
-        Call row = line_of(call, self->lines, line);
-        run_row(self, &row);
-    }
 }
 
 // The filter is the DFT of the roots at the generator's negative powers, over p - 1.
@@ -93,10 +85,9 @@ Pass *plan_rader(const Planner *planner, Lines lines) {
         return NULL;
     Rader *self = NEW_PASS(planner, Rader, &kind, NULL, p);
     Pass *child = plan_row(planner, p - 1, false, lines.threads);
-    self->lines = lines.lines;
     self->row_bytes = whole_lines(p * planner->point_bytes);
     self->pass.children[0] = child;
-    self->pass.cost = (2 * child->cost + PERMUTING_COST * p) * lines.lines.length;
+    self->pass.cost = 2 * child->cost + PERMUTING_COST * p;
     self->pass.scratch_bytes = 2 * self->row_bytes + child->scratch_bytes;
     self->pass.table_bytes = self->row_bytes + 2 * p * sizeof(int32_t);
     return &self->pass;

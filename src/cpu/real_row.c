@@ -6,22 +6,19 @@
 typedef struct {
     Pass pass;
     Form form;
-    Axis lines;
 } RealRow;
 
 static void run_even(const Pass *pass, const Call *call) {
     const RealRow *self = (const RealRow *)pass;
-    for (int64_t line = 0; line < call->lines; line++) {
-        Call row = line_of(call, self->lines, line);
-        if (row.inverse) {
-            pass->kernels->untangle_row(row.in, row.out, pass->length / 2, pass->table, true);
-            row.in = row.out;
-            run_pass(pass->children[0], &row);
-        } else {
-            row.gain /= 2;
-            run_pass(pass->children[0], &row);
-            pass->kernels->untangle_row(row.out, row.out, pass->length / 2, pass->table, false);
-        }
+    Call half = *call;
+    if (self->form == REAL_BACKWARD) {
+        pass->kernels->untangle_row(call->in, call->out, pass->length / 2, pass->table, true);
+        half.in = call->out;
+        run_pass(pass->children[0], &half);
+    } else {
+        half.gain /= 2;
+        run_pass(pass->children[0], &half);
+        pass->kernels->untangle_row(call->out, call->out, pass->length / 2, pass->table, false);
     }
 }
 
@@ -42,9 +39,8 @@ Pass *plan_even_real(const Planner *planner, const Kernels *kernels, Lines lines
     Pass *half = plan_row(planner, n, lines.in_place || lines.form == REAL_BACKWARD, lines.threads);
     int64_t slots = ceil_div(n / 2, kernels->lanes);
     self->form = lines.form;
-    self->lines = lines.lines;
     self->pass.children[0] = half;
-    self->pass.cost = (half->cost + 4 * slots * radix_cost(kernels, 2, true)) * lines.lines.length;
+    self->pass.cost = half->cost + 4 * slots * radix_cost(kernels, 2, true);
     self->pass.scratch_bytes = half->scratch_bytes;
     self->pass.table_bytes = slots * kernels->slot_bytes;
     return &self->pass;
@@ -72,21 +68,18 @@ static void run_odd(const Pass *pass, const Call *call) {
     char *spectrum = signal + whole_lines(n * point);
     char *scratch = spectrum + whole_lines(n * point);
     Strand points = {signal, 1, precision_of(pass->kernels), true};
-    for (int64_t line = 0; line < call->lines; line++) {
-        Call row = line_of(call, self->lines, line);
-        if (self->form == REAL_FORWARD) {
-            convert(pass->kernels, points, (Strand){(char *)row.in, 1, points.type, false}, n);
-            run_pass(pass->children[0], &(Call){signal, spectrum, scratch, 1, call->gain, false});
-            memset(spectrum + point / 2, 0, point / 2);
-            memcpy(row.out, spectrum, half_bytes);
-        } else {
-            memcpy(spectrum, row.in, half_bytes);
-            memset(spectrum + half_bytes, 0, n * point - half_bytes);
-            memset(spectrum + point / 2, 0, point / 2);
-            pass->kernels->accumulate(spectrum, spectrum, -0.5);
-            run_pass(pass->children[0], &(Call){spectrum, signal, scratch, 1, 2 * call->gain, true});
-            convert(pass->kernels, (Strand){row.out, 1, points.type, false}, points, n);
-        }
+    if (self->form == REAL_FORWARD) {
+        convert(pass->kernels, points, (Strand){(char *)call->in, 1, points.type, false}, n);
+        run_pass(pass->children[0], &(Call){signal, spectrum, scratch, 1, call->gain, false, call->ahead});
+        memset(spectrum + point / 2, 0, point / 2);
+        memcpy(call->out, spectrum, half_bytes);
+    } else {
+        memcpy(spectrum, call->in, half_bytes);
+        memset(spectrum + half_bytes, 0, n * point - half_bytes);
+        memset(spectrum + point / 2, 0, point / 2);
+        pass->kernels->accumulate(spectrum, spectrum, -0.5);
+        run_pass(pass->children[0], &(Call){spectrum, signal, scratch, 1, 2 * call->gain, true, call->ahead});
+        convert(pass->kernels, (Strand){call->out, 1, points.type, false}, points, n);
     }
 }
 
@@ -99,9 +92,8 @@ Pass *plan_odd_real(const Planner *planner, Lines lines) {
     RealRow *self = NEW_PASS(planner, RealRow, &kind, NULL, n);
     Pass *whole = plan_row(planner, n, false, lines.threads);
     self->form = lines.form;
-    self->lines = lines.lines;
     self->pass.children[0] = whole;
-    self->pass.cost = (whole->cost + COPY_COST * n) * lines.lines.length;
+    self->pass.cost = whole->cost + COPY_COST * n;
     self->pass.scratch_bytes = 2 * whole_lines(n * planner->point_bytes) + whole->scratch_bytes;
     return &self->pass;
 }

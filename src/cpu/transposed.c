@@ -31,7 +31,7 @@ static void run(const Pass *pass, const Call *call) {
         int64_t lines = min64(self->group, call->lines - first);
         copy_points(rows, call->in + first * point, (Axis){pass->length, self->points.in, point},
                     (Axis){lines, point, self->row_bytes}, point);
-        run_pass(pass->children[0], &(Call){rows, rows, scratch, lines, call->gain, call->inverse});
+        run_pass(pass->children[0], &(Call){rows, rows, scratch, lines, call->gain, call->inverse, NULL});
         copy_points(call->out + first * point, rows, (Axis){pass->length, point, self->points.out},
                     (Axis){lines, self->row_bytes, point}, point);
     }

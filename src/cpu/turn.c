@@ -7,7 +7,6 @@ typedef struct {
     Pass pass;
     Lanes lanes;
     Stage turn;
-    Axis lines;
     int64_t whole; // vectors of the turn's outputs
     bool partial;  // whether one more overlaps the last of them
 } Turn;
@@ -17,16 +16,13 @@ static void run(const Pass *pass, const Call *call) {
     const Lanes *lanes = &self->lanes;
     ptrdiff_t stride = self->turn.sweep.radix * pass->point_bytes;
     char *tiles = call->scratch;
-    for (int64_t line = 0; line < call->lines; line++) {
-        char *out = call->out + line * self->lines.out;
-        self->turn.codelet(&self->turn.sweep, call->in + line * self->lines.in, tiles, lanes->length,
-                           pass->point_bytes, entry_gain(call));
-        lanes_transform(lanes, tiles, self->whole + self->partial);
-        lanes_leave(lanes, tiles, out, stride, self->whole, exit_gain(call));
-        if (self->partial)
-            lanes_leave(lanes, tiles + self->whole * lanes->tile_bytes,
-                        out + stride - pass->kernels->slot_bytes, stride, 1, exit_gain(call));
-    }
+    self->turn.codelet(&self->turn.sweep, call->in, tiles, lanes->length, pass->point_bytes, entry_gain(call),
+                       call->ahead);
+    lanes_transform(lanes, tiles, self->whole + self->partial, call->ahead);
+    lanes_leave(lanes, tiles, call->out, stride, self->whole, exit_gain(call), call->ahead);
+    if (self->partial)
+        lanes_leave(lanes, tiles + self->whole * lanes->tile_bytes,
+                    call->out + stride - pass->kernels->slot_bytes, stride, 1, exit_gain(call), call->ahead);
 }
 
 static skfft_status fill(Pass *pass, HostDft *dft) {
@@ -46,7 +42,8 @@ static double cost_of(const Lanes *lanes, int radix) {
     int64_t tiles = ceil_div(radix, kernels->lanes);
     double butterfly =
         radix * radix_cost(kernels, radix, true) + tiles * kernels->lanes * transpose_cost(kernels);
-    return ceil_div(lanes->length, kernels->lanes) * butterfly + tiles * lanes->cost;
+    double spills = lanes->length * spill_cost(2 * lanes->tile_bytes);
+    return ceil_div(lanes->length, kernels->lanes) * butterfly + tiles * (lanes->cost + spills);
 }
 
 Pass *plan_turn(const Planner *planner, const Kernels *kernels, Lines lines) {
@@ -72,11 +69,10 @@ Pass *plan_turn(const Planner *planner, const Kernels *kernels, Lines lines) {
     self->turn =
         (Stage){kernels->radices[radix].codelet[CODELET_TURN],
                 .sweep = {radix, butterflies, .in.leg = lanes.length, .out.repeat = lanes.tile_bytes}};
-    self->lines = lines.lines;
     self->whole = radix / kernels->lanes;
     self->partial = radix % kernels->lanes;
     self->pass.lanes = &self->lanes;
-    self->pass.cost = cost_of(&lanes, radix) * lines.lines.length;
+    self->pass.cost = cost_of(&lanes, radix);
     self->pass.scratch_bytes = (self->whole + self->partial) * lanes.tile_bytes;
     self->pass.table_bytes = lanes.table_bytes + butterflies * (radix - 1) * kernels->slot_bytes;
     return &self->pass;

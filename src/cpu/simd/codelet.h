@@ -13,38 +13,49 @@
     Sweep s, const char *from, char *out UNUSED, int64_t j UNUSED, int64_t i UNUSED, Slot x64 UNUSED
 typedef void Body(BODY_PARAMETERS);
 
-INLINE void sweep_each(Body *body, Sweep s, const char *in, char *out, int64_t repeats, Slot gain) {
+typedef struct {
+    int radix;
+    bool from_columns, to_columns;
+} Traits;
+
+INLINE void sweep_each(Body *body, Traits traits, Sweep s, const char *in, char *out, int64_t repeats,
+                       Slot gain, Ahead *ahead) {
     int64_t j = 0;
     do {
         int64_t i = 0;
-        do
-            body(s, opaque(in + j * s.in.step + i * s.in.repeat), out, j, i, gain);
-        while (++i < repeats);
+        do {
+            const char *from = opaque(in + j * s.in.step + i * s.in.repeat);
+            body(s, from, out, j, i, gain);
+            fetch_ahead(ahead, traits.radix);
+        } while (++i < repeats);
     } while (++j < s.count);
 }
 
 // A turn has a butterfly for each vector of its `columns`.
-INLINE void turn_each(Body *body, Sweep s, const char *in, char *out, int64_t columns, Slot gain) {
+INLINE void turn_each(Body *body, Traits traits, Sweep s, const char *in, char *out, int64_t columns,
+                      Slot gain, Ahead *ahead) {
     int64_t j = 0;
     do {
         int64_t column = clamped(j * LANES, columns);
         body(s, opaque(in + column * sizeof(Pair)), out, j, column, gain);
+        fetch_ahead(ahead, traits.radix);
     } while (++j < s.count);
 }
 
-INLINE Sweep in_bytes(Sweep s, ptrdiff_t stride, bool from_columns, bool to_columns) {
-    if (from_columns)
+INLINE Sweep in_bytes(Sweep s, Traits traits, ptrdiff_t stride) {
+    if (traits.from_columns) {
         s.in = (Walk){s.in.leg * stride, stride, sizeof(Slot)};
-    if (from_columns)
         s.out.leg = sizeof(Slot);
-    if (to_columns)
+    }
+    if (traits.to_columns)
         s.out = (Walk){s.out.leg * stride, stride, sizeof(Slot)};
     return s;
 }
 
-#define CODELET(name, each, from_columns, to_columns)                                                        \
+#define CODELET(name, each, ...)                                                                             \
     static void name(const Sweep *sweep, const char *in, char *out, int64_t repeats, ptrdiff_t stride,       \
-                     Gain gain) {                                                                            \
-        each(name##_body, in_bytes(*sweep, stride, from_columns, to_columns), in, out, repeats,              \
-             (Slot){broadcast(gain.re), broadcast(gain.im)});                                                \
+                     Gain gain, Ahead *ahead) {                                                              \
+        Traits traits = {__VA_ARGS__};                                                                       \
+        each(name##_body, traits, in_bytes(*sweep, traits, stride), in, out, repeats, broadcast_gain(gain),  \
+             ahead);                                                                                         \
     }

@@ -28,6 +28,17 @@ static void multiply(char *out, const char *a, const char *b, int64_t count, boo
     memcpy(product + count - LANES, last, sizeof last);
 }
 
+static void rotate_rows(char *points, int64_t rows, int64_t width, const char *factors, bool conjugate,
+                        Ahead *ahead) {
+    for (int64_t row = 0; row < rows; row++) {
+        Slot factor = broadcast_pair(factors, row);
+        factor.im *= broadcast(conjugate ? -1 : 1);
+        for (int64_t i = 0; i < width; i += LANES, points += sizeof(Slot))
+            store_points(points, step_multiply(load_points(points), factor));
+        fetch_ahead(ahead, width / LANES);
+    }
+}
+
 static void gather(char *out, const char *in, const int32_t *indices, int64_t count) {
     _Pragma("GCC unroll 4") for (int64_t i = 0; i < count; i++) {
         memcpy(out + i * sizeof(Pair), in + indices[i] * sizeof(Pair), sizeof(Pair));
@@ -37,6 +48,29 @@ static void gather(char *out, const char *in, const int32_t *indices, int64_t co
 static void accumulate(char *sum, const char *point, double factor) {
     ((Pair *)sum)->re += ((const Pair *)point)->re * (Real)factor;
     ((Pair *)sum)->im += ((const Pair *)point)->im * (Real)factor;
+}
+
+#ifdef __AVX__
+#define STREAM_VECTOR "vmovntps"
+#else
+#define STREAM_VECTOR "movntps"
+#endif
+
+static void stream(char *out, const char *in, size_t bytes, bool is_last) {
+#ifdef __x86_64__
+    for (; bytes > 0 && (uintptr_t)out % VECTOR_BYTES;
+         bytes -= sizeof(Real), in += sizeof(Real), out += sizeof(Real))
+        __asm__("movnti %1, %0" : "=m"(*(Index *)out) : "r"(*(const Index *)in));
+    for (; bytes >= VECTOR_BYTES; bytes -= VECTOR_BYTES, in += VECTOR_BYTES, out += VECTOR_BYTES)
+        __asm__(STREAM_VECTOR " %1, %0" : "=m"(*(Vector *)out) : "x"((Vector) * (const LooseVector *)in));
+    for (; bytes > 0; bytes -= sizeof(Real), in += sizeof(Real), out += sizeof(Real))
+        __asm__("movnti %1, %0" : "=m"(*(Index *)out) : "r"(*(const Index *)in));
+    if (is_last)
+        __asm__ volatile("sfence" ::: "memory");
+#else
+    (void)is_last;
+    memcpy(out, in, bytes);
+#endif
 }
 
 static void make_slots(char *points, int64_t slots) {

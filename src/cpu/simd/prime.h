@@ -56,9 +56,9 @@ static void prime_butterfly(char *point, ptrdiff_t leg, int p, const Pair *twidd
         prime_outputs(&x, p, k, roots, point, leg);
 }
 
-static void prime(const Sweep *sweep, const char *in, char *out, int64_t repeats, ptrdiff_t stride,
-                  Gain gain) {
-    (void)in, (void)stride, (void)gain;
+static void prime(const Sweep *sweep, const char *in, char *out, int64_t repeats, ptrdiff_t stride, Gain gain,
+                  Ahead *ahead) {
+    (void)ahead, (void)in, (void)stride, (void)gain;
     for (int64_t j = 0; j < sweep->count; j++) {
         const Pair *twiddles =
             sweep->twiddles ? (const Pair *)sweep->twiddles + j * (sweep->radix - 1) : NULL;

@@ -9,18 +9,18 @@ INLINE void find_rows(ptrdiff_t row[LANES], ptrdiff_t distance, int64_t lines) {
     }
 }
 
-// Reads the numbers from `first` on of each line, into a vector for each number.
-INLINE void read_square(Vector v[LANES], const char *in, const ptrdiff_t *row, int64_t first) {
+// Reads the first numbers of each line, into a vector for each number.
+INLINE void read_square(Vector v[LANES], const char *in, const ptrdiff_t *row) {
     UNROLLED for (int lane = 0; lane < LANES; lane++) {
-        v[lane] = *(const LooseVector *)(in + first * sizeof(Real) + row[lane]);
+        v[lane] = *(const LooseVector *)(in + row[lane]);
     }
     transpose(v);
 }
 
-INLINE void write_square(Vector v[LANES], char *out, const ptrdiff_t *row, int64_t first) {
+INLINE void write_square(Vector v[LANES], char *out, const ptrdiff_t *row) {
     transpose(v);
     UNROLLED for (int lane = 0; lane < LANES; lane++) {
-        *(LooseVector *)(out + first * sizeof(Real) + row[lane]) = v[lane];
+        *(LooseVector *)(out + row[lane]) = v[lane];
     }
 }
 
@@ -42,74 +42,87 @@ static void move_short_rows(const RowSet *rows, char *lines, const ptrdiff_t *ro
     }
 }
 
-// A point has `parts` numbers.
-INLINE void load_rows(const RowSet *rows, const char *in, char *tile, int64_t lines, Gain gain, int parts) {
-    ptrdiff_t row[LANES];
-    find_rows(row, rows->distance, lines);
-    Slot factor = {broadcast(gain.re), broadcast(gain.im)};
-    int64_t count = rows->points * parts;
-    if (count < LANES) {
-        move_short_rows(rows, (char *)in, row, tile, gain, parts, true);
-        return;
-    }
+// One vector of lines. A point has `parts` numbers.
+INLINE void load_tile(RowSet rows, const char *in, const ptrdiff_t *row, char *tile, Slot gain, int parts,
+                      Ahead *ahead) {
+    int64_t count = rows.points * parts;
     for (int64_t next = 0; next < count; next += LANES) {
-        int64_t first = clamped(next, count);
-        const int32_t *places = rows->places + (uint64_t)first / parts;
+        uint64_t first = clamped(next, count);
+        const int32_t *places = (const int32_t *)opaque(rows.places + first / parts);
         Vector v[LANES];
-        read_square(v, in, row, first);
+        read_square(v, opaque(in + first * sizeof(Real)), row);
         UNROLLED for (int i = 0; i < LANES; i += parts) {
-            Slot x = {v[i] * factor.re, {0}};
+            Slot x = {v[i] * gain.re, {0}};
             if (parts == 2)
-                x.im = v[i + 1] * factor.im;
+                x.im = v[i + 1] * gain.im;
             store_slot(tile + places[i / parts], x);
         }
+        fetch_ahead(ahead, LANES / parts);
     }
 }
 
-INLINE void store_rows(const RowSet *rows, const char *tile, char *out, int64_t lines, Gain gain, int parts,
-                       bool twisted, const Pair *factors) {
-    ptrdiff_t row[LANES];
-    find_rows(row, rows->distance, lines);
-    Vector sign = broadcast(gain.im);
-    int64_t count = rows->points * parts;
-    if (count < LANES) {
-        move_short_rows(rows, out, row, (char *)tile, gain, parts, false);
-        return;
-    }
+INLINE void store_tile(RowSet rows, const char *tile, char *out, const ptrdiff_t *row, Slot gain, int parts,
+                       bool twisted, const Pair *factors, Ahead *ahead) {
+    int64_t count = rows.points * parts;
     for (int64_t next = 0; next < count; next += LANES) {
-        int64_t first = clamped(next, count);
+        uint64_t first = clamped(next, count);
+        const int32_t *places = (const int32_t *)opaque(rows.places + first / parts);
         Vector v[LANES];
         UNROLLED for (int i = 0; i < LANES; i += parts) {
-            int64_t point = (uint64_t)first / parts + i / parts;
-            Slot x = load_slot(tile + rows->places[point]);
+            Slot x = load_slot(tile + places[i / parts]);
             if (twisted) {
-                x = step_multiply(x, load_slot((const Slot *)rows->twists + point));
-                x = step_multiply(x, broadcast_pair(factors, point));
+                x = step_multiply(x, load_slot((const Slot *)rows.twists + first / 2 + i / 2));
+                x = step_multiply(x, broadcast_pair(factors + first / 2, i / 2));
             }
             v[i] = x.re;
             if (parts == 2)
-                v[i + 1] = x.im * sign;
+                v[i + 1] = x.im * gain.im;
         }
-        write_square(v, out, row, first);
+        write_square(v, opaque(out + first * sizeof(Real)), row);
+        fetch_ahead(ahead, LANES / parts);
     }
 }
 
-static void load_complex_rows(const RowSet *rows, const char *in, char *tile, int64_t lines, Gain gain) {
-    load_rows(rows, in, tile, lines, gain, 2);
+INLINE void move_rows(const RowSet *set, char *data, char *tile, int64_t lines, Gain gain, int parts,
+                      bool loading, Ahead *ahead) {
+    RowSet rows = *set;
+    ptrdiff_t row[LANES];
+    find_rows(row, rows.distance, LANES);
+    for (; lines > 0; lines -= LANES, data += LANES * rows.distance, tile += rows.tile_bytes) {
+        if (lines < LANES)
+            find_rows(row, rows.distance, lines);
+        if (rows.points * parts < LANES)
+            move_short_rows(set, data, row, tile, gain, parts, loading);
+        else if (loading)
+            load_tile(rows, data, row, tile, broadcast_gain(gain), parts, ahead);
+        else
+            store_tile(rows, tile, data, row, broadcast_gain(gain), parts, false, NULL, ahead);
+    }
 }
 
-static void store_complex_rows(const RowSet *rows, const char *tile, char *out, int64_t lines, Gain gain) {
-    store_rows(rows, tile, out, lines, gain, 2, false, NULL);
+static void load_complex_rows(const RowSet *rows, const char *in, char *tile, int64_t lines, Gain gain,
+                              Ahead *ahead) {
+    move_rows(rows, (char *)in, tile, lines, gain, 2, true, ahead);
 }
 
-static void load_real_rows(const RowSet *rows, const char *in, char *tile, int64_t lines, Gain gain) {
-    load_rows(rows, in, tile, lines, gain, 1);
+static void store_complex_rows(const RowSet *rows, const char *tile, char *out, int64_t lines, Gain gain,
+                               Ahead *ahead) {
+    move_rows(rows, out, (char *)tile, lines, gain, 2, false, ahead);
 }
 
-static void store_real_rows(const RowSet *rows, const char *tile, char *out, int64_t lines, Gain gain) {
-    store_rows(rows, tile, out, lines, gain, 1, false, NULL);
+static void load_real_rows(const RowSet *rows, const char *in, char *tile, int64_t lines, Gain gain,
+                           Ahead *ahead) {
+    move_rows(rows, (char *)in, tile, lines, gain, 1, true, ahead);
 }
 
-static void store_twisted(const RowSet *rows, const char *tile, char *out, const void *factors, Gain gain) {
-    store_rows(rows, tile, out, LANES, gain, 2, true, factors);
+static void store_real_rows(const RowSet *rows, const char *tile, char *out, int64_t lines, Gain gain,
+                            Ahead *ahead) {
+    move_rows(rows, out, (char *)tile, lines, gain, 1, false, ahead);
+}
+
+static void store_twisted(const RowSet *rows, const char *tile, char *out, const void *factors, Gain gain,
+                          Ahead *ahead) {
+    ptrdiff_t row[LANES];
+    find_rows(row, rows->distance, LANES);
+    store_tile(*rows, tile, out, row, broadcast_gain(gain), 2, true, factors, ahead);
 }

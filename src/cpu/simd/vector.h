@@ -73,6 +73,10 @@ INLINE Slot broadcast_pair(const void *pairs, int64_t i) {
     return (Slot){broadcast(pair->re), broadcast(pair->im)};
 }
 
+INLINE Slot broadcast_gain(Gain gain) {
+    return (Slot){broadcast(gain.re), broadcast(gain.im)};
+}
+
 INLINE Vector square_root(Vector x) {
     for (int i = 0; i < LANES; i++)
         x[i] = _Generic(x[i], float : sqrtf, double : sqrt)(x[i]);
@@ -101,7 +105,7 @@ INLINE void store_slot(void *to, Slot x) {
 }
 
 // Hides how a pointer was made, or the compiler steps a copy of it for every leg of a butterfly.
-INLINE char *opaque(const char *pointer) {
+INLINE char *opaque(const void *pointer) {
     __asm__("" : "+r"(pointer));
     return (char *)pointer;
 }

@@ -1,0 +1,45 @@
+// Prefetching in the shadow of arithmetic. A core can wait for only so many cache lines at once, so
+// the loops ask for a few after each butterfly, and memory is never idle while they work.
+#pragma once
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { CACHE_LINE = 64, PIECE_BYTES = 4 * CACHE_LINE, PIECE_PRICE = 1 << 12 };
+
+// The memory that is needed next: `rows` runs of `bytes`, each `stride` after the last.
+typedef struct {
+    const char *row;
+    int64_t rows;
+    ptrdiff_t bytes, stride;
+    ptrdiff_t twin; // if not zero, there is the same again this much further on
+    ptrdiff_t done; // of the row
+    int64_t wage;   // that each slot of work earns towards the price of a piece
+    int64_t savings;
+} Ahead;
+
+// Spreads the prefetches over so many slots of work.
+static inline Ahead *pace(Ahead *ahead, double slots) {
+    ahead->wage = ahead->rows * ((ahead->bytes + PIECE_BYTES - 1) / PIECE_BYTES) * PIECE_PRICE / slots + 1;
+    return ahead;
+}
+
+static inline __attribute__((always_inline)) void fetch_ahead(Ahead *ahead, int slots) {
+    if (__builtin_expect(!ahead, true))
+        return;
+    ahead->savings += slots * ahead->wage;
+    for (; ahead->savings >= PIECE_PRICE && ahead->rows > 0; ahead->savings -= PIECE_PRICE) {
+        const char *piece = ahead->row + ahead->done;
+        _Pragma("GCC unroll 4") for (int i = 0; i < PIECE_BYTES; i += CACHE_LINE)
+            __builtin_prefetch(piece + i, 0, 2);
+        if (ahead->twin)
+            _Pragma("GCC unroll 4") for (int i = 0; i < PIECE_BYTES; i += CACHE_LINE)
+                __builtin_prefetch(piece + ahead->twin + i, 0, 2);
+        ahead->done += PIECE_BYTES;
+        if (ahead->done >= ahead->bytes) {
+            ahead->done = 0;
+            ahead->row += ahead->stride;
+            ahead->rows--;
+        }
+    }
+}
