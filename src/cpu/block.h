@@ -11,7 +11,11 @@ typedef struct {
     char **tables; // see Route
     bool is_staged;
     bool is_real; // whether it holds a real job's signal
-    int run_axis; // along which it is staged
+    int element_bytes;
+    int64_t stride[MAX_AXES]; // in a block, in elements
+    // It is staged in rectangles of these extents, on two axes or on one.
+    int along, across;
+    int64_t rectangle[MAX_AXES];
     // If it is not staged, what its steps come to in a forward call and in an inverse one.
     double gain[2];
     bool conjugates[2];
@@ -25,7 +29,6 @@ typedef struct {
     int inner_axis;              // contiguous in the block
     int slab_axis;               // the batch axis of which a block holds several, or -1
     int64_t extent[MAX_AXES];    // of a block's signal
-    ptrdiff_t stride[MAX_AXES];  // in a block, in bytes, but for the inner axis
     int64_t count;               // of blocks
     int threads, threads_within; // share the blocks, or each block
     size_t block_bytes, worker_bytes;
@@ -36,4 +39,11 @@ void run_blocks(const Blocks *blocks, const Run *run, char *scratch);
 
 static inline bool is_transformed_axis(const Job *job, int axis) {
     return job->transformed >> axis & 1;
+}
+
+static inline int64_t count_pieces(int rank, const int64_t *length, const int64_t *piece) {
+    int64_t count = 1;
+    for (int axis = 0; axis < rank; axis++)
+        count *= ceil_div(length[axis], piece[axis]);
+    return count;
 }

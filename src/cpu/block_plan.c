@@ -4,7 +4,7 @@
 
 enum {
     FEWEST_COLUMNS = 4, // fewer interleaved transforms than this waste too many lanes
-    SHORTEST_RUN = 16,  // a shorter one costs more to set up than to move
+    SHORTEST_ROW = 16,  // a shorter one costs more to set up than to move
 };
 
 static int64_t spectrum_extent(const Blocks *blocks, int axis) {
@@ -51,6 +51,7 @@ static End plan_end(const Blocks *blocks, const Planner *planner, const Side *si
     const View *view = &side->view;
     End end = {side, ARENA_NEW(planner->arena, char *, side->step_count + 1),
                .is_real = is_signal && job->real_axis >= 0};
+    end.element_bytes = planner->point_bytes >> end.is_real;
     bool is_plain = view->type == job->precision && view->is_complex != end.is_real &&
                     (view->stride[blocks->inner_axis] == 1 || job->length[blocks->inner_axis] == 1);
     end.is_staged =
@@ -58,16 +59,32 @@ static End plan_end(const Blocks *blocks, const Planner *planner, const Side *si
     return end;
 }
 
-// The long axis that is closest in memory, or else the longest.
-static int choose_run_axis(const Blocks *blocks, const View *view) {
-    int best = blocks->inner_axis;
-    for (int axis = 0; axis < blocks->job->rank; axis++) {
-        bool is_closer = view->stride[axis] && llabs(view->stride[axis]) < llabs(view->stride[best]);
-        if (blocks->extent[best] < SHORTEST_RUN ? blocks->extent[axis] > blocks->extent[best]
-                                                : blocks->extent[axis] >= SHORTEST_RUN && is_closer)
-            best = axis;
+// Rows run along the inner axis unless it is short. They are stacked on the other axis that is closest
+// in memory, and if that is the closer of the two, enough of them to use whole cache lines.
+static void plan_rectangle(const Blocks *blocks, End *end) {
+    const View *view = &end->side->view;
+    int64_t extent[MAX_AXES] = {1};
+    int along = blocks->inner_axis;
+    for (int axis = 0; axis < blocks->job->rank; axis++)
+        extent[axis] = end->is_real ? blocks->extent[axis] : spectrum_extent(blocks, axis);
+    for (int axis = 0; axis < blocks->job->rank && blocks->extent[blocks->inner_axis] < SHORTEST_ROW; axis++)
+        along = extent[axis] > extent[along] ? axis : along;
+    int across = along;
+    for (int axis = 0; axis < MAX_AXES; axis++) {
+        end->rectangle[axis] = 1;
+        if (axis != along && extent[axis] > 1 &&
+            (across == along || llabs(view->stride[axis]) < llabs(view->stride[across])))
+            across = axis;
     }
-    return best;
+    int64_t lanes = blocks->kernels->lanes;
+    int64_t room = 2 * PLANE_BYTES / point_bytes(blocks->kernels);
+    bool is_crossed = view->stride[across] && llabs(view->stride[across]) < llabs(view->stride[along]);
+    int64_t longest = room / (is_crossed ? MAX_LANES : 1);
+    int64_t pitch = round_up(ceil_div(extent[along], ceil_div(extent[along], longest)), lanes);
+    end->along = along;
+    end->across = across;
+    end->rectangle[across] = is_crossed ? room / pitch / MAX_LANES * MAX_LANES : room / pitch;
+    end->rectangle[along] = pitch;
 }
 
 // Lists the axes that a block spans, outermost first: the batch, the transformed ones, the inner one.
@@ -98,21 +115,20 @@ static void lay_out_block(Blocks *blocks, const Planner *planner) {
     for (int i = order_axes(blocks, order) - 1; i >= 0; i--) {
         // Staging across lines that are a power of two apart would use one set of the cache.
         bool is_crossed = order[i] == slab && is_interleaved && slab != blocks->inner_axis;
-        blocks->stride[order[i]] = is_crossed ? (ptrdiff_t)whole_lines(bytes) | CACHE_LINE : bytes;
-        bytes = blocks->stride[order[i]] * spectrum_extent(blocks, order[i]);
+        bytes = is_crossed ? (ptrdiff_t)whole_lines(bytes) | CACHE_LINE : bytes;
+        for (End *end = blocks->ends; end < blocks->ends + SIDES; end++)
+            end->stride[order[i]] = order[i] == blocks->inner_axis ? 1 : bytes / end->element_bytes;
+        bytes *= spectrum_extent(blocks, order[i]);
     }
     blocks->block_bytes = whole_lines(bytes);
-    for (int axis = 0; axis < job->rank; axis++)
-        blocks->count *= ceil_div(job->length[axis], blocks->extent[axis]);
-    for (int i = 0; i < SIDES; i++)
-        blocks->ends[i].run_axis = choose_run_axis(blocks, &blocks->ends[i].side->view);
+    blocks->count = count_pieces(job->rank, job->length, blocks->extent);
+    for (int side = 0; side < SIDES; side++)
+        plan_rectangle(blocks, &blocks->ends[side]);
 }
 
 static ptrdiff_t step_of(const Blocks *blocks, const End *end, int axis) {
-    if (axis == blocks->inner_axis)
-        return point_bytes(blocks->kernels) >> end->is_real;
-    return end->is_staged ? blocks->stride[axis]
-                          : end->side->view.stride[axis] * element_bytes(&end->side->view);
+    const int64_t *stride = end->is_staged ? end->stride : end->side->view.stride;
+    return (axis == blocks->inner_axis ? 1 : stride[axis]) * end->element_bytes;
 }
 
 static Pass *plan_transform(const Blocks *blocks, const Planner *planner, const End *from, const End *to,

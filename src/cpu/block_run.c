@@ -17,77 +17,99 @@ typedef struct {
     int64_t first[MAX_AXES], extent[MAX_AXES];
 } Staging;
 
-// Moves as much of the run as the steps allow, and returns how much that is.
-static int stage_run(const Staging *staging, Cursor *cursor, Strand strand) {
+static Patch patch_in_block(const Staging *staging, const Cursor *cursor) {
+    const Blocks *blocks = staging->execution->blocks;
+    const End *end = &blocks->ends[staging->side];
+    Patch patch = {staging->block, end->stride[cursor->along.axis],
+                   cursor->across.slope * end->stride[cursor->across.axis], blocks->job->precision,
+                   !end->is_real};
+    for (int axis = 0; axis < blocks->job->rank; axis++)
+        patch.first += (cursor->index[axis] - staging->first[axis]) * end->stride[axis] * end->element_bytes;
+    return patch;
+}
+
+static void move_rectangle(const Staging *staging, const Cursor *cursor) {
     const Execution *execution = staging->execution;
     const Kernels *kernels = execution->blocks->kernels;
     const End *end = &execution->blocks->ends[staging->side];
     Route route = {kernels, end->side, end->tables, execution->run};
-    Planes planes;
+    Patch patch = patch_in_block(staging, cursor);
+    Plane storage[4];
+    Planes planes = {storage[0].bytes, storage[1].bytes, cursor->along.count, cursor->across.count, false};
     if (staging->side == OUT)
-        kernels->read(&planes, cursor->count, strand);
+        kernels->read(&planes, &patch);
     else
-        cursor->count = load_run(&route, cursor, &planes);
+        load_rectangle(&route, cursor, &planes);
     if (execution->inverse)
-        kernels->apply(STEP_CONJUGATE, &planes, cursor->count, NULL, 0);
-    if (staging->side == OUT)
-        return store_run(&route, cursor, &planes);
+        kernels->apply(STEP_CONJUGATE, &planes, NULL, 0);
     if (staging->side == FILTER) {
-        Planes spectrum;
-        kernels->read(&spectrum, cursor->count, strand);
-        kernels->apply(STEP_MULTIPLY, &planes, cursor->count, &spectrum, 0);
+        Planes spectrum = {storage[2].bytes, storage[3].bytes, planes.count, planes.rows, false};
+        kernels->read(&spectrum, &patch);
+        kernels->apply(STEP_MULTIPLY, &planes, &spectrum, 0);
     }
-    kernels->write(&planes, cursor->count, strand);
-    return cursor->count;
+    if (staging->side == OUT)
+        store_rectangle(&route, cursor, &planes);
+    else
+        kernels->write(&planes, &patch);
 }
 
-// The items are the block's points, with the run axis counting fastest.
-static void stage_share(const void *context, int64_t first, int64_t end, int worker) {
+// Moves a corner of the rectangle that the steps treat alike, then what is below it, and so on.
+static void stage_rectangle(const Staging *staging, Cursor rest) {
+    const Side *side = staging->execution->blocks->ends[staging->side].side;
+    while (rest.along.count > 0) {
+        Cursor corner = rest;
+        cut_rectangle(side, &corner);
+        move_rectangle(staging, &corner);
+        rest.index[rest.along.axis] += corner.along.count;
+        rest.along.count -= corner.along.count;
+        corner.index[rest.across.axis] += corner.across.count;
+        corner.across.count = rest.across.count - corner.across.count;
+        if (corner.across.count > 0)
+            stage_rectangle(staging, corner);
+    }
+}
+
+// Finds piece `number` of an array cut into pieces of the given extents.
+static void find_piece(int64_t number, int rank, const int64_t *length, const int64_t *piece, int64_t *first,
+                       int64_t *extent) {
+    for (int axis = rank - 1; axis >= 0; axis--) {
+        int64_t count = length[axis] <= piece[axis] ? 1 : ceil_div(length[axis], piece[axis]);
+        first[axis] = count == 1 ? 0 : number % count * piece[axis];
+        extent[axis] = min64(piece[axis], length[axis] - first[axis]);
+        number = count == 1 ? number : number / count;
+    }
+}
+
+static void stage_share(const void *context, int64_t first, int64_t last, int worker) {
     (void)worker;
     const Staging *staging = context;
     const Blocks *blocks = staging->execution->blocks;
-    bool is_real = blocks->ends[staging->side].is_real;
-    int along = blocks->ends[staging->side].run_axis;
-    int element = point_bytes(blocks->kernels) >> is_real;
-    ptrdiff_t stride[MAX_AXES];
-    int64_t index[MAX_AXES];
-    int64_t rest = first / staging->extent[along];
-    for (int axis = MAX_AXES - 1; axis >= 0; axis--) {
-        stride[axis] = axis == blocks->inner_axis ? element : blocks->stride[axis];
-        index[axis] = (axis == along ? first : rest) % staging->extent[axis];
-        rest /= axis == along ? 1 : staging->extent[axis];
-    }
-    while (first < end) {
-        int count = (int)min64(PLANE_POINTS, min64(end - first, staging->extent[along] - index[along]));
-        Cursor cursor = {.axis = along, .slope = 1, .count = count};
-        Strand strand = {staging->block, stride[along] / element, blocks->job->precision, !is_real};
-        for (int axis = 0; axis < MAX_AXES; axis++) {
-            cursor.index[axis] = staging->first[axis] + index[axis];
-            strand.first += index[axis] * stride[axis];
-        }
-        count = stage_run(staging, &cursor, strand);
-        first += count;
-        index[along] = index[along] + count < staging->extent[along] ? index[along] + count : 0;
-        for (int axis = blocks->job->rank - 1; axis >= 0 && index[along] == 0; axis--) {
-            if (axis != along && ++index[axis] < staging->extent[axis])
-                break;
-            index[axis] = 0;
-        }
+    const End *end = &blocks->ends[staging->side];
+    for (int64_t number = first; number < last; number++) {
+        Cursor cursor = {0};
+        int64_t extent[MAX_AXES] = {1};
+        find_piece(number, blocks->job->rank, staging->extent, end->rectangle, cursor.index, extent);
+        for (int axis = 0; axis < blocks->job->rank; axis++)
+            cursor.index[axis] += staging->first[axis];
+        bool has_rows = end->across != end->along;
+        cursor.along = (Edge){end->along, (int)extent[end->along], 1};
+        cursor.across = (Edge){end->across, has_rows ? (int)extent[end->across] : 1, has_rows};
+        stage_rectangle(staging, cursor);
     }
 }
 
-static void stage(Staging staging, int side) {
-    const Blocks *blocks = staging.execution->blocks;
+static void stage(const Staging *block, int side) {
+    const Blocks *blocks = block->execution->blocks;
+    const End *end = &blocks->ends[side];
     int real_axis = blocks->job->real_axis;
-    if (!blocks->ends[side].is_staged)
+    if (!end->is_staged)
         return;
+    Staging staging = *block;
     staging.side = side;
-    if (real_axis >= 0 && !blocks->ends[side].is_real)
+    if (real_axis >= 0 && !end->is_real)
         staging.extent[real_axis] = staging.extent[real_axis] / 2 + 1;
-    int64_t points = 1;
-    for (int axis = 0; axis < MAX_AXES; axis++)
-        points *= staging.extent[axis];
-    share_out(blocks->threads_within, points, stage_share, &staging);
+    share_out(blocks->threads_within, count_pieces(blocks->job->rank, staging.extent, end->rectangle),
+              stage_share, &staging);
 }
 
 static char *origin_of(const End *end, const Run *run) {
@@ -108,14 +130,7 @@ static void run_share(const void *context, int64_t first, int64_t end, int worke
     const Job *job = blocks->job;
     Staging staging = {execution, .block = execution->scratch + worker * blocks->worker_bytes};
     for (int64_t number = first; number < end; number++) {
-        int64_t rest = number;
-        for (int axis = MAX_AXES - 1; axis >= 0; axis--) {
-            int64_t length = axis < job->rank ? job->length[axis] : 1;
-            int64_t count = length == 1 ? 1 : ceil_div(length, blocks->extent[axis]);
-            staging.first[axis] = rest % count * blocks->extent[axis];
-            staging.extent[axis] = min64(blocks->extent[axis], length - staging.first[axis]);
-            rest /= count;
-        }
+        find_piece(number, job->rank, job->length, blocks->extent, staging.first, staging.extent);
         Call call = {data_of(&staging, IN),
                      data_of(&staging, blocks->second ? FILTER : OUT),
                      staging.block + blocks->block_bytes,
@@ -123,14 +138,14 @@ static void run_share(const void *context, int64_t first, int64_t end, int worke
                      execution->gain,
                      execution->inverse || job->kind == JOB_BACKWARD,
                      NULL};
-        stage(staging, IN);
+        stage(&staging, IN);
         if (blocks->first)
             run_pass(blocks->first, &call);
-        stage(staging, FILTER);
+        stage(&staging, FILTER);
         if (blocks->second)
             run_pass(blocks->second,
                      &(Call){call.out, data_of(&staging, OUT), call.scratch, call.lines, 1, true, NULL});
-        stage(staging, OUT);
+        stage(&staging, OUT);
     }
 }
 

@@ -10,7 +10,7 @@ enum {
     MAX_RADIX = 32,  // of a generated butterfly
     MAX_PRIME = 127, // of the looped butterfly, whose cost and error grow with the prime
     MAX_LANES = 16,
-    PLANE_POINTS = 256, // long enough to hide the cost of a call, and a few fit the first cache
+    PLANE_BYTES = 4096, // enough to hide the cost of following the steps, and a few fit the first cache
 };
 
 // Factors for the real and imaginary parts where data enters a tile. Where it leaves, only `im` is
@@ -62,18 +62,24 @@ typedef struct {
     const void *twists;    // a slot for each point
 } RowSet;
 
-// A short run of points on their way through a side's steps.
+// A small rectangle of points on their way through a side's steps. Rows are padded to whole vectors.
 typedef struct {
-    _Alignas(64) char re[PLANE_POINTS * sizeof(double)], im[PLANE_POINTS * sizeof(double)];
+    char *re, *im;
+    int count, rows;
+    bool is_real; // then the imaginary parts are zero, whatever their plane holds
 } Planes;
 
-// Elements in memory.
+typedef struct {
+    _Alignas(CACHE_LINE) char bytes[PLANE_BYTES + CACHE_LINE]; // padded, so that two do not alias
+} Plane;
+
+// The same rectangle in memory.
 typedef struct {
     char *first;
-    int64_t stride; // in elements
+    int64_t stride, row_stride; // in elements
     skfft_type type;
     bool is_complex;
-} Strand;
+} Patch;
 
 typedef struct {
     int lanes, slot_bytes, registers;
@@ -106,8 +112,8 @@ typedef struct {
     void (*stream)(char *out, const char *in, size_t bytes, bool is_last);
     void (*make_slots)(char *points, int64_t slots);
 
-    void (*read)(Planes *planes, int count, Strand from);
-    void (*write)(const Planes *planes, int count, Strand to);
-    // The operand is `factor` unless there are planes for it.
-    void (*apply)(StepKind kind, Planes *planes, int count, const Planes *operand, double factor);
+    void (*read)(Planes *planes, const Patch *from);
+    void (*write)(Planes *planes, const Patch *to);
+    // The operand is `factor` unless there are planes for it. One row of those serves every row.
+    void (*apply)(StepKind kind, Planes *planes, const Planes *operand, double factor);
 } Kernels;

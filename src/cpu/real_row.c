@@ -47,14 +47,15 @@ Pass *plan_even_real(const Planner *planner, const Kernels *kernels, Lines lines
 }
 
 // Copies `count` elements, and makes them real or complex on the way.
-static void convert(const Kernels *kernels, Strand to, Strand from, int64_t count) {
-    Planes planes;
-    for (int64_t done = 0; done < count; done += PLANE_POINTS) {
-        int now = (int)min64(PLANE_POINTS, count - done);
-        kernels->read(&planes, now, from);
-        kernels->write(&planes, now, to);
-        from.first += now * (point_bytes(kernels) >> !from.is_complex);
-        to.first += now * (point_bytes(kernels) >> !to.is_complex);
+static void convert(const Kernels *kernels, Patch to, Patch from, int64_t count) {
+    Plane storage[2];
+    int64_t room = 2 * PLANE_BYTES / point_bytes(kernels);
+    for (; count > 0; count -= room) {
+        Planes planes = {storage[0].bytes, storage[1].bytes, (int)min64(room, count), .rows = 1};
+        kernels->read(&planes, &from);
+        kernels->write(&planes, &to);
+        from.first += PLANE_BYTES << from.is_complex;
+        to.first += PLANE_BYTES << to.is_complex;
     }
 }
 
@@ -67,9 +68,9 @@ static void run_odd(const Pass *pass, const Call *call) {
     char *signal = call->scratch;
     char *spectrum = signal + whole_lines(n * point);
     char *scratch = spectrum + whole_lines(n * point);
-    Strand points = {signal, 1, precision_of(pass->kernels), true};
+    Patch points = {signal, 1, 0, precision_of(pass->kernels), true};
     if (self->form == REAL_FORWARD) {
-        convert(pass->kernels, points, (Strand){(char *)call->in, 1, points.type, false}, n);
+        convert(pass->kernels, points, (Patch){(char *)call->in, 1, 0, points.type, false}, n);
         run_pass(pass->children[0], &(Call){signal, spectrum, scratch, 1, call->gain, false, call->ahead});
         memset(spectrum + point / 2, 0, point / 2);
         memcpy(call->out, spectrum, half_bytes);
@@ -79,7 +80,7 @@ static void run_odd(const Pass *pass, const Call *call) {
         memset(spectrum + point / 2, 0, point / 2);
         pass->kernels->accumulate(spectrum, spectrum, -0.5);
         run_pass(pass->children[0], &(Call){spectrum, signal, scratch, 1, 2 * call->gain, true, call->ahead});
-        convert(pass->kernels, (Strand){call->out, 1, points.type, false}, points, n);
+        convert(pass->kernels, (Patch){call->out, 1, 0, points.type, false}, points, n);
     }
 }
 

@@ -4,29 +4,42 @@
 
 #include <string.h>
 
-static Strand strand_of(const Route *route, int step, const Cursor *cursor) {
+static Patch patch_of(const Route *route, int step, const Cursor *cursor) {
     const View *view = view_at(route->side, step);
-    return (Strand){view_origin(view, route->tables[step], route->run) + view_offset(view, cursor->index),
-                    cursor->slope * view->stride[cursor->axis], view->type, view->is_complex};
+    return (Patch){view_origin(view, route->tables[step], route->run) + view_offset(view, cursor->index),
+                   cursor->along.slope * view->stride[cursor->along.axis],
+                   cursor->across.slope * view->stride[cursor->across.axis], view->type, view->is_complex};
 }
 
-// Whether the run's indices on the axis are below the bound. It is cut to make that all or none.
+static void cut_edge(Edge *edge, int axis, int64_t index, int64_t bound) {
+    int64_t slope = axis == edge->axis ? edge->slope : 0;
+    int64_t last = index + slope * (edge->count - 1);
+    if (index < bound && last >= bound)
+        edge->count = (int)ceil_div(bound - index, slope);
+    else if (index >= bound && last < bound)
+        edge->count = (int)((index - bound) / -slope + 1);
+}
+
+// Whether the rectangle's indices on the axis are below the bound. It is cut to make that all or none.
 static bool is_below(Cursor *cursor, int axis, int64_t bound) {
-    int64_t index = cursor->index[axis];
-    int64_t slope = axis == cursor->axis ? cursor->slope : 0;
-    if (index < bound && slope > 0)
-        cursor->count = (int)min64(cursor->count, ceil_div(bound - index, slope));
-    else if (index >= bound && slope < 0)
-        cursor->count = (int)min64(cursor->count, (index - bound) / -slope + 1);
-    return index < bound;
+    cut_edge(&cursor->along, axis, cursor->index[axis], bound);
+    cut_edge(&cursor->across, axis, cursor->index[axis], bound);
+    return cursor->index[axis] < bound;
 }
 
 static void move(Cursor *cursor, int axis, Affine map) {
     cursor->index[axis] = map.scale * cursor->index[axis] + map.offset;
-    cursor->slope *= axis == cursor->axis ? map.scale : 1;
+    cursor->along.slope *= axis == cursor->along.axis ? map.scale : 1;
+    cursor->across.slope *= axis == cursor->across.axis ? map.scale : 1;
 }
 
-// What a step does to a run, besides moving it.
+static Cursor moved(const Cursor *cursor, int axis, Affine map) {
+    Cursor result = *cursor;
+    move(&result, axis, map);
+    return result;
+}
+
+// What a step does to a rectangle, besides moving it.
 typedef enum { KEEP, WEIGH, DROP } Fate;
 
 static Fate pass_index(const Step *step, Cursor *cursor) {
@@ -42,11 +55,41 @@ static Fate pass_index(const Step *step, Cursor *cursor) {
     return is_first ? KEEP : WEIGH;
 }
 
-static void multiply(const Route *route, int index, const Cursor *cursor, Planes *planes) {
-    Planes operand;
-    Strand strand = strand_of(route, index, cursor);
-    route->kernels->read(&operand, cursor->count, strand);
-    route->kernels->apply(strand.is_complex ? STEP_MULTIPLY : STEP_SCALE, planes, cursor->count, &operand, 0);
+static void keep_counts(Cursor *to, const Cursor *from) {
+    to->along.count = from->along.count;
+    to->across.count = from->across.count;
+}
+
+static void cut_from(const Side *side, int index, Cursor *cursor) {
+    for (; index < side->step_count; index++) {
+        const Step *step = &side->steps[index];
+        if (step->kind == STEP_PAIR) {
+            Cursor second = moved(cursor, step->axis, step->second);
+            cut_from(side, index + 1, &second);
+            keep_counts(cursor, &second);
+            move(cursor, step->axis, step->first);
+        } else if (pass_index(step, cursor) == DROP) {
+            return;
+        }
+    }
+}
+
+void cut_rectangle(const Side *side, Cursor *cursor) {
+    Cursor outer = *cursor;
+    cut_from(side, 0, &outer);
+    keep_counts(cursor, &outer);
+}
+
+// Functions with planes of their own are not inlined, or every step would take those from the stack.
+#define OUT_OF_LINE __attribute__((noinline))
+
+OUT_OF_LINE static void multiply(const Route *route, int index, const Cursor *cursor, Planes *planes) {
+    Plane storage[2];
+    Patch patch = patch_of(route, index, cursor);
+    Planes operand = {storage[0].bytes, storage[1].bytes, planes->count,
+                      .rows = patch.row_stride ? planes->rows : 1};
+    route->kernels->read(&operand, &patch);
+    route->kernels->apply(patch.is_complex ? STEP_MULTIPLY : STEP_SCALE, planes, &operand, 0);
 }
 
 static void pass_value(const Route *route, int index, Fate fate, const Cursor *cursor, Planes *planes) {
@@ -56,84 +99,73 @@ static void pass_value(const Route *route, int index, Fate fate, const Cursor *c
     if (step->kind == STEP_MULTIPLY)
         multiply(route, index, cursor, planes);
     else if ((fate == WEIGH || step->kind == STEP_SCALE) && factor != 1)
-        route->kernels->apply(STEP_SCALE, planes, cursor->count, NULL, factor);
+        route->kernels->apply(STEP_SCALE, planes, NULL, factor);
     else if (step->kind == STEP_DIRECTION && inverse)
-        route->kernels->apply(STEP_CONJUGATE, planes, cursor->count, NULL, 0);
+        route->kernels->apply(STEP_CONJUGATE, planes, NULL, 0);
     else if (step->kind == STEP_CONJUGATE || step->kind == STEP_POWER || step->kind == STEP_MAGNITUDE)
-        route->kernels->apply(step->kind, planes, cursor->count, NULL, 0);
+        route->kernels->apply(step->kind, planes, NULL, 0);
 }
 
-// Of one plane, in whole vectors.
-static size_t plane_bytes(const Route *route, int count) {
-    return whole_lines(count * point_bytes(route->kernels) / 2);
+static void clear(const Route *route, const Planes *planes, char *plane) {
+    const Kernels *kernels = route->kernels;
+    memset(plane, 0, planes->rows * round_up(planes->count, kernels->lanes) * point_bytes(kernels) / 2);
 }
 
-static int load_from(const Route *route, int index, Cursor cursor, Planes *planes);
-static int store_from(const Route *route, int index, Cursor cursor, Planes *planes);
+typedef void Mover(const Route *route, int index, Cursor cursor, Planes *planes);
 
-// Not inlined, so that the other steps do not each take planes from the stack.
-__attribute__((noinline)) static int load_pair(const Route *route, int index, Cursor first, Planes *planes) {
+// Each plane goes on as a real value. The real parts go last, so that they win where two stores meet.
+OUT_OF_LINE static void move_pair(Mover *mover, const Route *route, int index, const Cursor *cursor,
+                                  Planes *planes) {
     const Step *step = &route->side->steps[index];
-    Cursor second = first;
-    move(&first, step->axis, step->first);
-    move(&second, step->axis, step->second);
-    Planes partner;
-    second.count = load_from(route, index + 1, first, planes);
-    int count = load_from(route, index + 1, second, &partner);
-    memcpy(planes->im, partner.re, plane_bytes(route, count));
-    return count;
+    Plane spare;
+    mover(route, index + 1, moved(cursor, step->axis, step->second),
+          &(Planes){planes->im, spare.bytes, planes->count, planes->rows, true});
+    mover(route, index + 1, moved(cursor, step->axis, step->first),
+          &(Planes){planes->re, spare.bytes, planes->count, planes->rows, true});
+    planes->is_real = false;
 }
 
-// The real parts go last, so that they win where the two meet.
-__attribute__((noinline)) static int store_pair(const Route *route, int index, Cursor first, Planes *planes) {
-    const Step *step = &route->side->steps[index];
-    size_t bytes = plane_bytes(route, first.count);
-    Cursor second = first;
-    move(&first, step->axis, step->first);
-    move(&second, step->axis, step->second);
-    Planes partner;
-    memcpy(partner.re, planes->im, bytes);
-    memset(partner.im, 0, bytes);
-    memset(planes->im, 0, bytes);
-    first.count = store_from(route, index + 1, second, &partner);
-    return store_from(route, index + 1, first, planes);
-}
-
-static int load_from(const Route *route, int index, Cursor cursor, Planes *planes) {
+static void load_from(const Route *route, int index, Cursor cursor, Planes *planes) {
     if (index == route->side->step_count) {
-        route->kernels->read(planes, cursor.count, strand_of(route, index, &cursor));
-        return cursor.count;
+        Patch patch = patch_of(route, index, &cursor);
+        route->kernels->read(planes, &patch);
+        return;
     }
-    if (route->side->steps[index].kind == STEP_PAIR)
-        return load_pair(route, index, cursor, planes);
-    Fate fate = pass_index(&route->side->steps[index], &cursor);
-    if (fate == DROP) {
-        memset(planes->re, 0, plane_bytes(route, cursor.count));
-        memset(planes->im, 0, plane_bytes(route, cursor.count));
-        return cursor.count;
-    }
-    cursor.count = load_from(route, index + 1, cursor, planes);
-    pass_value(route, index, fate, &cursor, planes);
-    return cursor.count;
-}
-
-static int store_from(const Route *route, int index, Cursor cursor, Planes *planes) {
-    for (; index < route->side->step_count; index++) {
-        if (route->side->steps[index].kind == STEP_PAIR)
-            return store_pair(route, index, cursor, planes);
-        Fate fate = pass_index(&route->side->steps[index], &cursor);
-        if (fate == DROP)
-            return cursor.count;
+    const Step *step = &route->side->steps[index];
+    Fate fate = pass_index(step, &cursor);
+    if (step->kind == STEP_PAIR) {
+        move_pair(load_from, route, index, &cursor, planes);
+    } else if (fate == DROP) {
+        clear(route, planes, planes->re);
+        planes->is_real = true;
+    } else {
+        load_from(route, index + 1, cursor, planes);
         pass_value(route, index, fate, &cursor, planes);
     }
-    route->kernels->write(planes, cursor.count, strand_of(route, index, &cursor));
-    return cursor.count;
 }
 
-int load_run(const Route *route, const Cursor *cursor, Planes *planes) {
-    return load_from(route, 0, *cursor, planes);
+static void store_from(const Route *route, int index, Cursor cursor, Planes *planes) {
+    for (; index < route->side->step_count; index++) {
+        const Step *step = &route->side->steps[index];
+        if (step->kind == STEP_PAIR) {
+            if (planes->is_real)
+                clear(route, planes, planes->im);
+            move_pair(store_from, route, index, &cursor, planes);
+            return;
+        }
+        Fate fate = pass_index(step, &cursor);
+        if (fate == DROP)
+            return;
+        pass_value(route, index, fate, &cursor, planes);
+    }
+    Patch patch = patch_of(route, index, &cursor);
+    route->kernels->write(planes, &patch);
 }
 
-int store_run(const Route *route, const Cursor *cursor, Planes *planes) {
-    return store_from(route, 0, *cursor, planes);
+void load_rectangle(const Route *route, const Cursor *cursor, Planes *planes) {
+    load_from(route, 0, *cursor, planes);
+}
+
+void store_rectangle(const Route *route, const Cursor *cursor, Planes *planes) {
+    store_from(route, 0, *cursor, planes);
 }

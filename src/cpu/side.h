@@ -1,5 +1,5 @@
-// Runs of points through a side's steps. A run is cut short where a step would treat its points
-// differently, so that each step is one vector loop and each access has one stride.
+// Rectangles of points through a side's steps. A rectangle is cut short where a step would treat its
+// points differently, so that each step is one vector loop and each access has fixed strides.
 #pragma once
 #include "cpu/kernels.h"
 #include "steps/engine.h"
@@ -12,12 +12,15 @@ typedef struct {
     const Run *run;
 } Route;
 
-// The points index, index + slope and so on, along one axis.
+// One edge of a rectangle: the indices i, i + slope and so on, on one axis.
+typedef struct {
+    int axis, count;
+    int64_t slope;
+} Edge;
+
 typedef struct {
     int64_t index[MAX_AXES];
-    int axis;
-    int64_t slope;
-    int count; // from 1 to PLANE_POINTS
+    Edge along, across; // a row, and from row to row
 } Cursor;
 
 // The view of a step, or after the last step that of the side.
@@ -36,6 +39,8 @@ static inline ptrdiff_t view_offset(const View *view, const int64_t index[MAX_AX
     return element * element_bytes(view);
 }
 
-// Both return how many points they moved, at least one. Storing spoils the planes.
-int load_run(const Route *route, const Cursor *cursor, Planes *planes);
-int store_run(const Route *route, const Cursor *cursor, Planes *planes);
+// Shortens the edges until every step treats all the points alike.
+void cut_rectangle(const Side *side, Cursor *cursor);
+// Both want a cut rectangle, and planes of its size. Storing spoils them.
+void load_rectangle(const Route *route, const Cursor *cursor, Planes *planes);
+void store_rectangle(const Route *route, const Cursor *cursor, Planes *planes);
