@@ -43,6 +43,7 @@ set(avx512_flags -mavx512f -mavx512dq -mavx512vl -mfma)
 # live, so GCC must not move them.
 set(vector_flags -O2 -ftree-vectorize -g0 -ffp-contract=fast -fno-math-errno -fno-trapping-math)
 set(codelets_flags $<$<C_COMPILER_ID:GNU>:-fno-tree-ter$<SEMICOLON>-fno-schedule-insns$<SEMICOLON>-fno-tree-vectorize>)
+set(kernels_flags $<$<C_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
 set(codelets_header printed_codelets.h)
 set(kernels_header cpu/simd/kernels.h)
 

@@ -75,6 +75,8 @@ static Shape slab_of(const Shape *shape, Axis batch) {
     for (int axis = 0; axis < shape->rank; axis++) {
         if (is_transformed(shape, axis)) {
             slab.transformed |= 1U << slab.rank;
+            slab.given[slab.rank] = shape->given[axis];
+            slab.wanted[slab.rank] = shape->wanted[axis];
             slab.axes[slab.rank++] = shape->axes[axis];
         }
     }
@@ -83,48 +85,72 @@ static Shape slab_of(const Shape *shape, Axis batch) {
     return slab;
 }
 
+// Where the data is between the two passes of a sequence.
+typedef enum { IN_OUTPUT, IN_INPUT, IN_SCRATCH } Halfway;
+
 typedef struct {
     Pass pass;
-    bool is_backward;
-    size_t spectrum_bytes; // of the scratch copy that spares a backward transform's input
+    Halfway halfway;
+    size_t halfway_bytes; // of scratch
 } Sequence;
 
 static void run_sequence(const Pass *pass, const Call *call) {
     const Sequence *self = (const Sequence *)pass;
-    char *between = !self->is_backward ? call->out : self->spectrum_bytes ? call->scratch : (char *)call->in;
-    char *scratch = call->scratch + self->spectrum_bytes;
+    char *halfway = self->halfway == IN_OUTPUT  ? call->out
+                    : self->halfway == IN_INPUT ? (char *)call->in
+                                                : call->scratch;
+    char *scratch = call->scratch + self->halfway_bytes;
     run_pass(pass->children[0],
-             &(Call){call->in, between, scratch, call->lines, call->gain, call->inverse, NULL});
-    run_pass(pass->children[1], &(Call){between, call->out, scratch, call->lines, 1, call->inverse, NULL});
+             &(Call){call->in, halfway, scratch, call->lines, call->gain, call->inverse, NULL});
+    run_pass(pass->children[1], &(Call){halfway, call->out, scratch, call->lines, 1, call->inverse, NULL});
 }
 
-// The outermost transformed axis comes after the others, unless the real one must be last.
+// Makes the first pass end, and the second start, halfway. Returns the bytes of scratch that takes.
+static size_t meet_halfway(const Planner *planner, const Shape *shape, Halfway halfway, Shape *first,
+                           Shape *second) {
+    ptrdiff_t dense = planner->point_bytes;
+    for (int axis = shape->rank - 1; axis >= 0; axis--) {
+        Axis ends = shape->axes[axis];
+        // Along the last axis, points are contiguous and complex.
+        ptrdiff_t step = halfway == IN_SCRATCH || axis == shape->rank - 1 ? dense
+                         : halfway == IN_INPUT                            ? ends.in
+                                                                          : ends.out;
+        first->axes[axis].out = second->axes[axis].in = step;
+        dense *= spectrum_length(shape, axis);
+    }
+    first->in_place |= halfway == IN_INPUT;
+    second->in_place |= halfway == IN_OUTPUT;
+    second->may_destroy = true;
+    return halfway == IN_SCRATCH ? whole_lines(dense) : 0;
+}
+
+// The outermost transformed axis comes after the others, unless the real one must be last or it crops.
+// The others skip its slabs that hold only padding, or that nobody wants.
 static Pass *plan_sequence(const Planner *planner, const Shape *shape) {
     static const PassKind kind = {"axes", run_sequence, NULL};
     Sequence *self = NEW_PASS(planner, Sequence, &kind, NULL, __builtin_popcount(shape->transformed));
+    int axis = __builtin_ctz(shape->transformed);
+    bool is_backward = shape->form == REAL_BACKWARD;
+    bool outer_first = is_backward || (shape->form == COMPLEX && shape->wanted[axis] < shape->given[axis]);
+    bool skips_padding = !outer_first && shape->may_destroy && shape->given[axis] < shape->axes[axis].length;
     Shape outer = *shape;
     Shape inner = *shape;
     outer.form = COMPLEX;
-    outer.transformed &= -shape->transformed;
+    outer.transformed = 1U << axis;
+    outer.axes[shape->rank - 1].length = spectrum_length(shape, shape->rank - 1);
     inner.transformed ^= outer.transformed;
-    self->is_backward = shape->form == REAL_BACKWARD;
-    ptrdiff_t dense = planner->point_bytes;
-    for (int axis = shape->rank - 1; axis >= 0; axis--) {
-        Axis *spectral = &outer.axes[axis];
-        spectral->length = spectrum_length(shape, axis);
-        if (self->is_backward)
-            spectral->out = inner.axes[axis].in = shape->may_destroy ? spectral->in : dense;
-        else
-            spectral->in = spectral->out;
-        dense *= spectral->length;
-    }
-    outer.in_place = inner.may_destroy = true;
-    self->spectrum_bytes = self->is_backward && !shape->may_destroy ? whole_lines(dense) : 0;
+    if (outer_first || skips_padding)
+        inner.axes[axis].length = outer_first ? shape->wanted[axis] : shape->given[axis];
+    if (is_backward || skips_padding)
+        self->halfway = shape->may_destroy ? IN_INPUT : IN_SCRATCH;
+    Shape *first = outer_first ? &outer : &inner;
+    Shape *second = outer_first ? &inner : &outer;
+    self->halfway_bytes = meet_halfway(planner, shape, self->halfway, first, second);
     Pass **children = self->pass.children;
-    children[self->is_backward] = plan_axes(planner, inner);
-    children[!self->is_backward] = plan_axes(planner, outer);
+    children[0] = plan_axes(planner, *first);
+    children[1] = plan_axes(planner, *second);
     self->pass.scratch_bytes =
-        self->spectrum_bytes + max64(children[0]->scratch_bytes, children[1]->scratch_bytes);
+        self->halfway_bytes + max64(children[0]->scratch_bytes, children[1]->scratch_bytes);
     return &self->pass;
 }
 

@@ -12,6 +12,8 @@ typedef struct {
     bool is_staged;
     bool is_real; // whether it holds a real job's signal
     int element_bytes;
+    int64_t held[MAX_AXES]; // leading indices of a block that reach memory; the rest are padding, or cropped
+    bool is_padded;
     int64_t stride[MAX_AXES]; // in a block, in elements
     // It is staged in rectangles of these extents, on two axes or on one.
     int along, across;
@@ -25,17 +27,41 @@ typedef struct {
     const Job *job;
     const Kernels *kernels;
     End ends[SIDES];
-    Pass *first, *second;        // transforms: none for a copy, and two for a convolution
-    int inner_axis;              // contiguous in the block
-    int slab_axis;               // the batch axis of which a block holds several, or -1
-    int64_t extent[MAX_AXES];    // of a block's signal
-    int64_t count;               // of blocks
-    int threads, threads_within; // share the blocks, or each block
-    size_t block_bytes, worker_bytes;
+    Pass *first, *second;             // transforms: none for a copy, and two for a convolution
+    int inner_axis;                   // contiguous in the block
+    int slab_axis;                    // the batch axis of which a block holds several, or -1
+    int64_t extent[MAX_AXES];         // of a block's signal
+    int64_t count;                    // of blocks
+    int threads, threads_within;      // share the blocks, or each block
+    size_t block_bytes, worker_bytes; // the first is zero if nothing is staged
+    // What the passes do for the ends that are not staged, in a forward call and in an inverse one.
+    double gain[2];
+    bool conjugates[2]; // at both ends, which a staged one must undo
 } Blocks;
 
 void plan_blocks(Blocks *blocks, const Planner *planner, const Job *job, int threads);
-void run_blocks(const Blocks *blocks, const Run *run, char *scratch);
+void run_staged(const Blocks *blocks, const Run *run, char *scratch);
+
+static inline char *origin_of(const End *end, const Run *run) {
+    return view_origin(&end->side->view, end->tables[end->side->step_count], run);
+}
+
+// For a transform that starts from the job's input.
+static inline Call first_call(const Blocks *blocks, const Run *run, const char *in, char *out, char *scratch,
+                              int64_t lines) {
+    bool inverse = blocks->conjugates[run->inverse] || blocks->job->kind == JOB_BACKWARD;
+    return (Call){in, out, scratch, lines, blocks->gain[run->inverse], inverse, NULL};
+}
+
+static inline void run_blocks(const Blocks *blocks, const Run *run, char *scratch) {
+    if (blocks->block_bytes) {
+        run_staged(blocks, run, scratch);
+    } else {
+        Call call = first_call(blocks, run, origin_of(&blocks->ends[IN], run),
+                               origin_of(&blocks->ends[OUT], run), scratch, 1);
+        run_pass(blocks->first, &call);
+    }
+}
 
 static inline bool is_transformed_axis(const Job *job, int axis) {
     return job->transformed >> axis & 1;

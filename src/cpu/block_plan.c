@@ -46,12 +46,27 @@ static bool absorb_steps(End *end, bool may_conjugate) {
     return may_conjugate || !(end->conjugates[0] || end->conjugates[1]);
 }
 
+// Finds where the side's first step on the axis, if it is a limit, cuts it off.
+static int64_t count_held(const Job *job, const Side *side, int axis) {
+    for (const Step *step = side->steps; step < side->steps + side->step_count; step++)
+        if (step->axis == axis &&
+            (step->kind == STEP_LIMIT || step->kind == STEP_FOLD || step->kind == STEP_PAIR))
+            return step->kind == STEP_LIMIT && is_transformed_axis(job, axis)
+                       ? min64(step->at, job->length[axis])
+                       : job->length[axis];
+    return job->length[axis];
+}
+
 static End plan_end(const Blocks *blocks, const Planner *planner, const Side *side, bool is_signal) {
     const Job *job = blocks->job;
     const View *view = &side->view;
     End end = {side, ARENA_NEW(planner->arena, char *, side->step_count + 1),
                .is_real = is_signal && job->real_axis >= 0};
     end.element_bytes = planner->point_bytes >> end.is_real;
+    for (int axis = 0; axis < job->rank; axis++) {
+        end.held[axis] = side == &job->filter ? job->length[axis] : count_held(job, side, axis);
+        end.is_padded |= side == &job->in && end.held[axis] < job->length[axis];
+    }
     bool is_plain = view->type == job->precision && view->is_complex != end.is_real &&
                     (view->stride[blocks->inner_axis] == 1 || job->length[blocks->inner_axis] == 1);
     end.is_staged =
@@ -66,7 +81,8 @@ static void plan_rectangle(const Blocks *blocks, End *end) {
     int64_t extent[MAX_AXES] = {1};
     int along = blocks->inner_axis;
     for (int axis = 0; axis < blocks->job->rank; axis++)
-        extent[axis] = end->is_real ? blocks->extent[axis] : spectrum_extent(blocks, axis);
+        extent[axis] =
+            min64(end->held[axis], end->is_real ? blocks->extent[axis] : spectrum_extent(blocks, axis));
     for (int axis = 0; axis < blocks->job->rank && blocks->extent[blocks->inner_axis] < SHORTEST_ROW; axis++)
         along = extent[axis] > extent[along] ? axis : along;
     int across = along;
@@ -145,6 +161,8 @@ static Pass *plan_transform(const Blocks *blocks, const Planner *planner, const 
     for (int i = 0; i < shape.rank; i++) {
         int axis = order[i];
         shape.axes[i] = (Axis){blocks->extent[axis], step_of(blocks, from, axis), step_of(blocks, to, axis)};
+        shape.given[i] = from->held[axis];
+        shape.wanted[i] = to->held[axis];
         shape.transformed |= (unsigned)is_transformed_axis(blocks->job, axis) << i;
         shape.variable = axis == blocks->slab_axis ? i : shape.variable;
     }
@@ -164,6 +182,19 @@ static void plan_transforms(Blocks *blocks, const Planner *planner, int threads)
         max64(blocks->first->scratch_bytes, convolves ? blocks->second->scratch_bytes : 0);
 }
 
+static void absorb_ends(Blocks *blocks) {
+    End *ends = blocks->ends;
+    for (int inverse = 0; inverse < 2 && !ends[IN].is_staged; inverse++)
+        ends[OUT].is_staged |= ends[IN].conjugates[inverse] != ends[OUT].conjugates[inverse];
+    for (int inverse = 0; inverse < 2; inverse++) {
+        blocks->gain[inverse] = 1;
+        for (const End *end = ends; end <= &ends[OUT]; end++) {
+            blocks->gain[inverse] *= end->is_staged ? 1 : end->gain[inverse];
+            blocks->conjugates[inverse] |= !end->is_staged && end->conjugates[inverse];
+        }
+    }
+}
+
 void plan_blocks(Blocks *blocks, const Planner *planner, const Job *job, int threads) {
     *blocks = (Blocks){job, kernels_of(planner, planner->set), .slab_axis = -1, .count = 1, .threads = 1};
     blocks->inner_axis = choose_inner_axis(planner, job);
@@ -172,9 +203,7 @@ void plan_blocks(Blocks *blocks, const Planner *planner, const Job *job, int thr
     ends[OUT] = plan_end(blocks, planner, &job->out, job->kind != JOB_FORWARD);
     ends[FILTER] = plan_end(blocks, planner, &job->filter, false);
     ends[FILTER].is_staged = job->kind == JOB_CONVOLVE;
-    if (!ends[IN].is_staged)
-        for (int inverse = 0; inverse < 2; inverse++)
-            ends[OUT].is_staged |= ends[IN].conjugates[inverse] != ends[OUT].conjugates[inverse];
+    absorb_ends(blocks);
     for (int axis = 0; axis < MAX_AXES; axis++)
         blocks->extent[axis] = axis < job->rank ? job->length[axis] : 1;
     if (!ends[IN].is_staged && !ends[OUT].is_staged && !ends[FILTER].is_staged) {

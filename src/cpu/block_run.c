@@ -1,12 +1,12 @@
 #include "cpu/block.h"
 #include "cpu/threads.h"
 
+#include <string.h>
+
 typedef struct {
     const Blocks *blocks;
     const Run *run;
     char *scratch;
-    bool inverse; // the passes conjugate at both ends, which a staged end must undo
-    double gain;
 } Execution;
 
 // One side of one block.
@@ -34,13 +34,15 @@ static void move_rectangle(const Staging *staging, const Cursor *cursor) {
     const End *end = &execution->blocks->ends[staging->side];
     Route route = {kernels, end->side, end->tables, execution->run};
     Patch patch = patch_in_block(staging, cursor);
+    if (staging->side == FILTER && multiply_directly(&route, cursor, &patch))
+        return;
     Plane storage[4];
     Planes planes = {storage[0].bytes, storage[1].bytes, cursor->along.count, cursor->across.count, false};
     if (staging->side == OUT)
         kernels->read(&planes, &patch);
     else
         load_rectangle(&route, cursor, &planes);
-    if (execution->inverse)
+    if (execution->blocks->conjugates[execution->run->inverse])
         kernels->apply(STEP_CONJUGATE, &planes, NULL, 0);
     if (staging->side == FILTER) {
         Planes spectrum = {storage[2].bytes, storage[3].bytes, planes.count, planes.rows, false};
@@ -108,12 +110,12 @@ static void stage(const Staging *block, int side) {
     staging.side = side;
     if (real_axis >= 0 && !end->is_real)
         staging.extent[real_axis] = staging.extent[real_axis] / 2 + 1;
+    for (int axis = 0; axis < blocks->job->rank; axis++)
+        staging.extent[axis] = min64(staging.extent[axis], end->held[axis]);
+    if (end->is_padded)
+        memset(staging.block, 0, blocks->block_bytes);
     share_out(blocks->threads_within, count_pieces(blocks->job->rank, staging.extent, end->rectangle),
               stage_share, &staging);
-}
-
-static char *origin_of(const End *end, const Run *run) {
-    return view_origin(&end->side->view, end->tables[end->side->step_count], run);
 }
 
 // Where the passes find this side of the block.
@@ -131,13 +133,10 @@ static void run_share(const void *context, int64_t first, int64_t end, int worke
     Staging staging = {execution, .block = execution->scratch + worker * blocks->worker_bytes};
     for (int64_t number = first; number < end; number++) {
         find_piece(number, job->rank, job->length, blocks->extent, staging.first, staging.extent);
-        Call call = {data_of(&staging, IN),
-                     data_of(&staging, blocks->second ? FILTER : OUT),
-                     staging.block + blocks->block_bytes,
-                     blocks->slab_axis < 0 ? 1 : staging.extent[blocks->slab_axis],
-                     execution->gain,
-                     execution->inverse || job->kind == JOB_BACKWARD,
-                     NULL};
+        Call call =
+            first_call(blocks, execution->run, data_of(&staging, IN),
+                       data_of(&staging, blocks->second ? FILTER : OUT), staging.block + blocks->block_bytes,
+                       blocks->slab_axis < 0 ? 1 : staging.extent[blocks->slab_axis]);
         stage(&staging, IN);
         if (blocks->first)
             run_pass(blocks->first, &call);
@@ -149,19 +148,6 @@ static void run_share(const void *context, int64_t first, int64_t end, int worke
     }
 }
 
-void run_blocks(const Blocks *blocks, const Run *run, char *scratch) {
-    const End *ends = blocks->ends;
-    Execution execution = {blocks, run, scratch, false, 1};
-    for (int side = IN; side <= OUT; side++) {
-        if (!ends[side].is_staged) {
-            execution.inverse = ends[side].conjugates[run->inverse];
-            execution.gain *= ends[side].gain[run->inverse];
-        }
-    }
-    if (blocks->block_bytes)
-        share_out(blocks->threads, blocks->count, run_share, &execution);
-    else
-        run_pass(blocks->first,
-                 &(Call){origin_of(&ends[IN], run), origin_of(&ends[OUT], run), scratch, 1, execution.gain,
-                         execution.inverse || blocks->job->kind == JOB_BACKWARD, NULL});
+void run_staged(const Blocks *blocks, const Run *run, char *scratch) {
+    share_out(blocks->threads, blocks->count, run_share, &(Execution){blocks, run, scratch});
 }

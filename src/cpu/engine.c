@@ -3,10 +3,10 @@
 #include "cpu/threads.h"
 #include "support/error.h"
 
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 // Scratch this small comes from the stack, so that threads which share a plan need not take turns.
@@ -19,8 +19,11 @@ typedef struct {
     char *tables;
 } CpuTask;
 
+// Passes over columns touch a page for each row, so large arrays gain much from large pages.
+enum { LARGE_PAGE = 2 << 20 };
+
 struct Turnstile {
-    pthread_mutex_t mutex;
+    Lock lock;
 };
 
 static skfft_status open_cpu(Device *device, skfft_device which) {
@@ -70,10 +73,17 @@ static skfft_status schedule(const Device *device, Arena *arena, const Job *job,
 
 static skfft_status allocate(const Device *device, void **memory, size_t bytes) {
     (void)device;
-    if (posix_memalign(memory, CACHE_LINE, bytes ? bytes : 1) == 0)
-        return SKFFT_OK;
-    *memory = NULL;
-    return fail(SKFFT_OUT_OF_MEMORY, "out of host memory for %zu bytes; free some or ask for less", bytes);
+    bool is_large = bytes >= 2 * LARGE_PAGE;
+    if (posix_memalign(memory, is_large ? LARGE_PAGE : CACHE_LINE, bytes ? bytes : 1) != 0) {
+        *memory = NULL;
+        return fail(SKFFT_OUT_OF_MEMORY, "out of host memory for %zu bytes; free some or ask for less",
+                    bytes);
+    }
+#ifdef MADV_HUGEPAGE
+    if (is_large)
+        madvise(*memory, bytes, MADV_HUGEPAGE);
+#endif
+    return SKFFT_OK;
 }
 
 static skfft_status release(const Device *device, void *memory) {
@@ -167,24 +177,25 @@ static skfft_status ignore_stream(const Device *device, void *stream) {
 
 static skfft_status turnstile_create(const Device *device, Turnstile **turnstile) {
     TRY(allocate(device, (void **)turnstile, sizeof **turnstile));
-    **turnstile = (Turnstile){PTHREAD_MUTEX_INITIALIZER};
+    lock_open(&(*turnstile)->lock);
     return SKFFT_OK;
 }
 
 static void turnstile_destroy(const Device *device, Turnstile *turnstile) {
+    lock_close(&turnstile->lock);
     release(device, turnstile);
 }
 
 static skfft_status enter(const Device *device, Turnstile *turnstile, void *stream, void **area,
                           size_t bytes) {
     (void)device, (void)stream, (void)area, (void)bytes;
-    pthread_mutex_lock(&turnstile->mutex);
+    pthread_mutex_lock(&turnstile->lock.mutex);
     return SKFFT_OK;
 }
 
 static skfft_status leave(const Device *device, Turnstile *turnstile, void *stream) {
     (void)device, (void)stream;
-    pthread_mutex_unlock(&turnstile->mutex);
+    pthread_mutex_unlock(&turnstile->lock.mutex);
     return SKFFT_OK;
 }
 

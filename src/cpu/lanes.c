@@ -62,18 +62,31 @@ typedef struct {
     double cost; // for each slot
 } Radices;
 
+// A radix that divides the length.
+typedef struct {
+    int radix;
+    double cost[2]; // plain and twiddled
+} Candidate;
+
 typedef struct {
     const Lanes *lanes;
-    double cost[MAX_PRIME + 1][2]; // of each radix, plain and twiddled; zero until needed
+    int count;
+    Candidate candidates[MAX_PRIME]; // largest first
     Radices best;
 } Search;
 
-static double cost_of(Search *search, int radix, bool twiddled) {
-    double *cost = &search->cost[radix][twiddled];
-    if (*cost == 0)
-        *cost =
-            radix_cost(search->lanes->kernels, radix, twiddled) + (double)CALL_COST / search->lanes->length;
-    return *cost;
+static double cost_of(const Lanes *lanes, int radix, bool twiddled) {
+    return radix_cost(lanes->kernels, radix, twiddled) + (double)CALL_COST / lanes->length;
+}
+
+static void list_candidates(Search *search) {
+    const Lanes *lanes = search->lanes;
+    int largest = (int)max64(MAX_RADIX, largest_factor(lanes->length));
+    for (int radix = largest; radix > 1; radix--)
+        if ((int)lanes->length % radix == 0 &&
+            (is_printed(lanes->kernels, radix, CODELET_PLAIN) || is_looped(lanes->kernels, radix, false)))
+            search->candidates[search->count++] =
+                (Candidate){radix, {cost_of(lanes, radix, false), cost_of(lanes, radix, true)}};
 }
 
 // Where an end stage cannot move the data, a stage of radix 1 does.
@@ -87,26 +100,26 @@ static void consider(Search *search, const Radices *factors) {
     if (lanes->leaves &&
         (all.count == lanes->enters || !is_printed(lanes->kernels, all.radix[all.count - 1], CODELET_LEAVE)))
         all.radix[all.count++] = 1;
-    all.cost = factors->cost + (all.count - factors->count) * cost_of(search, 1, false);
+    all.cost = factors->cost + (all.count - factors->count) * LEAST_COST;
     if (all.cost < search->best.cost)
         search->best = all;
 }
 
-// No radix costs less than a cycle for each doubling of the length, which prunes the search.
-// The first radix has no twiddles, so any may go there. The order of the others matters little.
-static void search_radices(Search *search, Radices *factors, int rest, int largest) {
+// The first radix has no twiddles, so any may go there; the others' order matters little. No twiddled
+// radix costs less than 1.5 cycles for each doubling of the length, which prunes the search.
+static void search_radices(Search *search, Radices *factors, int rest, int from) {
     if (rest == 1)
         consider(search, factors);
-    if (factors->cost + log2(rest) >= search->best.cost || factors->count == MAX_STAGES - 2)
-        return;
     double cost = factors->cost;
-    for (int radix = largest < rest ? largest : rest; radix > 1; radix--) {
-        if (rest % radix || !(is_printed(search->lanes->kernels, radix, CODELET_PLAIN) ||
-                              is_looped(search->lanes->kernels, radix, false)))
+    if (cost + 1.5 * (31 - __builtin_clz(rest)) >= search->best.cost || factors->count == MAX_STAGES - 2)
+        return;
+    for (int i = from; i < search->count; i++) {
+        const Candidate *candidate = &search->candidates[i];
+        if (rest % candidate->radix)
             continue;
-        factors->cost = cost + cost_of(search, radix, factors->count > 0);
-        factors->radix[factors->count++] = radix;
-        search_radices(search, factors, rest / radix, factors->count > 1 ? radix : MAX_PRIME);
+        factors->cost = cost + candidate->cost[factors->count > 0];
+        factors->radix[factors->count++] = candidate->radix;
+        search_radices(search, factors, rest / candidate->radix, factors->count > 1 ? i : 0);
         factors->count--;
     }
     factors->cost = cost;
@@ -155,7 +168,8 @@ bool plan_lanes(Lanes *lanes, const Kernels *kernels, int64_t length, bool enter
         return false;
     *lanes = (Lanes){kernels, length, .enters = enters, .leaves = leaves};
     Search search = {lanes, .best.cost = INFINITY};
-    search_radices(&search, &(Radices){.count = length == 1, .radix = {1}}, (int)length, MAX_PRIME);
+    list_candidates(&search);
+    search_radices(&search, &(Radices){.count = length == 1, .radix = {1}}, (int)length, 0);
     const Radices *best = &search.best;
     int parts = best->radix[best->count - 1];
     ptrdiff_t slot = kernels->slot_bytes;

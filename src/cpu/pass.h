@@ -81,6 +81,8 @@ typedef struct {
     int rank;
     Axis axes[MAX_AXES + 1];
     unsigned transformed;
+    // On each transformed axis, how many leading inputs can be other than zero, and outputs are wanted.
+    int64_t given[MAX_AXES + 1], wanted[MAX_AXES + 1];
     int variable; // the batch axis whose length is the call's `lines`, or -1
     bool in_place;
     bool may_destroy; // the input

@@ -169,3 +169,19 @@ void load_rectangle(const Route *route, const Cursor *cursor, Planes *planes) {
 void store_rectangle(const Route *route, const Cursor *cursor, Planes *planes) {
     store_from(route, 0, *cursor, planes);
 }
+
+bool multiply_directly(const Route *route, const Cursor *cursor, const Patch *points) {
+    const Side *side = route->side;
+    bool conjugates = side->step_count == 1 && side->steps[0].kind == STEP_CONJUGATE;
+    Patch factors = patch_of(route, side->step_count, cursor);
+    if (side->step_count > conjugates || factors.type != points->type || !factors.is_complex ||
+        factors.stride != 1 || points->stride != 1)
+        return false;
+    ptrdiff_t point = point_bytes(route->kernels);
+    for (int64_t row = 0; row < cursor->across.count; row++) {
+        char *first = points->first + row * points->row_stride * point;
+        route->kernels->multiply(first, first, factors.first + row * factors.row_stride * point,
+                                 cursor->along.count, conjugates);
+    }
+    return true;
+}

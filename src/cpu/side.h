@@ -44,3 +44,5 @@ void cut_rectangle(const Side *side, Cursor *cursor);
 // Both want a cut rectangle, and planes of its size. Storing spoils them.
 void load_rectangle(const Route *route, const Cursor *cursor, Planes *planes);
 void store_rectangle(const Route *route, const Cursor *cursor, Planes *planes);
+// Multiplies interleaved points by the side, if that needs no planes.
+bool multiply_directly(const Route *route, const Cursor *cursor, const Patch *points);

@@ -39,19 +39,21 @@ INLINE int64_t pitch_of(const Planes *planes) {
 
 // A row of the planes, and of memory. Below, a point has `parts` numbers.
 typedef struct {
-    Number *restrict re, *restrict im;
-    char *restrict first;
+    Number *re, *im;
+    char *first;
 } Row;
 
 INLINE void move_numbers(Row row, int64_t count, int64_t stride, skfft_type type, int parts, bool reading) {
     for (int64_t i = 0; i < count; i++) {
-        for (int part = 0; part < parts; part++) {
-            Number *number = part ? &row.im[i] : &row.re[i];
-            if (reading)
-                *number = read_number(row.first, i * stride * parts + part, type);
-            else
-                write_number(row.first, i * stride * parts + part, type, *number);
-        }
+        int64_t at = i * stride * parts;
+        if (reading)
+            row.re[i] = read_number(row.first, at, type);
+        else
+            write_number(row.first, at, type, row.re[i]);
+        if (parts == 2 && reading)
+            row.im[i] = read_number(row.first, at + 1, type);
+        else if (parts == 2)
+            write_number(row.first, at + 1, type, row.im[i]);
     }
 }
 
