@@ -38,6 +38,7 @@ static void run(const Pass *pass, const Call *call) {
 
 Pass *plan_batch(const Planner *planner, Lines rows, Pass *child) {
     static const PassKind kind = {"batch", run, NULL};
+    static const PassKind streamed = {"streamed batch", run, NULL};
     Axis lines = rows.lines;
     if (lines.length <= child->lines)
         return child;
@@ -55,8 +56,10 @@ Pass *plan_batch(const Planner *planner, Lines rows, Pass *child) {
             lines.out == lines.in || self->group == 1 || (is_dense && lines.out == out_bytes);
         pace(&self->next, child->cost / CYCLES_PER_SLOT);
     }
-    if (lines.out == out_bytes && lines.length * out_bytes >= STREAMED_BYTES && out_bytes <= L2_BYTES / 4)
+    if (lines.out == out_bytes && lines.length * out_bytes >= STREAMED_BYTES && out_bytes <= L2_BYTES / 4) {
         self->buffer_bytes = whole_lines(self->group * out_bytes);
+        self->pass.kind = &streamed;
+    }
     self->pass.children[0] = child;
     self->pass.lines = lines.length;
     self->pass.cost = child->cost * ceil_div(lines.length, self->group);

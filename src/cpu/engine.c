@@ -138,8 +138,9 @@ static void describe(const Device *device, const Task *task, Text *text, bool wi
     const Blocks *blocks = &((const CpuTask *)task)->blocks;
     text_add(text, "  %s", ((const InstructionSet *)device->state)->name);
     if (blocks->block_bytes)
-        text_add(text, ", %lld blocks of %zu bytes, %d threads", (long long)blocks->count,
-                 blocks->block_bytes, blocks->threads * blocks->threads_within);
+        text_add(text, ", %lld blocks of %zu bytes", (long long)blocks->count, blocks->block_bytes);
+    if (blocks->block_bytes && blocks->threads * blocks->threads_within > 1)
+        text_add(text, ", %d threads", blocks->threads * blocks->threads_within);
     for (int side = 0; side < SIDES; side++)
         if (blocks->ends[side].is_staged)
             text_add(text, ", staged %s", names[side]);
