@@ -12,10 +12,11 @@ enum { INPUT, OUTPUT, NATURAL, SHUFFLED, INPUT_SHUFFLED }; // the formats
 #define EXPECT(condition) expect(condition, #condition, __FILE__, __LINE__)
 void expect(bool holds, const char *text, const char *file, int line);
 
-#define LIBRARY_FUNCTIONS(X)                                                                                 \
-    X(Create)                                                                                                \
-    X(Destroy) X(MakePlanMany) X(XtSetGPUs) X(XtMalloc) X(XtFree) X(XtMemcpy) X(XtQueryPlan)                 \
-        X(XtExecDescriptor)
+// clang-format off
+#define LIBRARY_FUNCTIONS(X) \
+    X(Create) X(Destroy) X(MakePlanMany) \
+    X(XtSetGPUs) X(XtMalloc) X(XtFree) X(XtMemcpy) X(XtQueryPlan) X(XtExecDescriptor)
+// clang-format on
 #define LIBRARY_POINTER(name) __typeof__(mufft##name) *name; // NOLINT(bugprone-macro-parentheses)
 typedef struct {
     LIBRARY_FUNCTIONS(LIBRARY_POINTER)
