@@ -22,6 +22,11 @@ static const double DRAM_BYTE = 0.0440;
 static const double READ_STRETCH = 0.51;
 static const double WRITE_STRETCH = 0.613;
 static const double SHORT_BYTE = 0.0165;
+static const double CROWDED_BYTE = 0.002;
+static const double CROWDED_PARTIAL_SECTOR = 1;
+static const double CLUSTER_STRETCH = 0.05;
+static const double TABLE_LATENCY = 200;
+static const double SPILL = 0.1;
 static const double PAGE = 0.0482;
 // Likewise of L2, and of the network that leads there and to other multiprocessors.
 static const double L2_READ_SECTOR = 0.353;
@@ -95,10 +100,16 @@ static double table_misses(const Demand *demand, const Limits *limits, int resid
     return crowding * crowding / (1 + crowding * crowding);
 }
 
-static double memory_time(const Demand *d) {
-    return (d->reads.dram_bytes + d->writes.dram_bytes + d->spilled_bytes) * DRAM_BYTE +
-           d->reads.stretches * READ_STRETCH + d->writes.stretches * WRITE_STRETCH +
-           (d->reads.short_bytes + d->writes.short_bytes) * SHORT_BYTE +
+// The more data the resident blocks have on its way, the less orderly the memory's work, above all
+// for sectors that are written in parts. A cluster's stretches have fewer neighbours in flight.
+static double memory_time(const Demand *d, const Limits *limits, int resident) {
+    double bytes = d->reads.dram_bytes + d->writes.dram_bytes + d->spilled_bytes;
+    double crowding = resident * d->reads.dram_bytes / d->blocks / limits->shared_per_processor;
+    double disorder = bytes * CROWDED_BYTE +
+                      (d->writes.dram_bytes > 0 ? d->writes.partial_sectors * CROWDED_PARTIAL_SECTOR : 0);
+    double stretches = d->reads.stretches * READ_STRETCH + d->writes.stretches * WRITE_STRETCH +
+                       (d->reads.short_bytes + d->writes.short_bytes) * SHORT_BYTE;
+    return bytes * DRAM_BYTE + crowding * disorder + stretches * (1 + CLUSTER_STRETCH * (d->cluster - 1)) +
            (d->reads.pages + d->writes.pages) * PAGE;
 }
 
@@ -115,7 +126,8 @@ double kernel_nanoseconds(const Demand *demand, const Limits *limits) {
     if (!resident)
         return INFINITY;
     const Demand *d = demand;
-    double reads = d->reads.sectors + d->table_bytes * table_misses(d, limits, resident) / SECTOR_BYTES;
+    double misses = table_misses(d, limits, resident);
+    double reads = d->reads.sectors + d->table_bytes * misses / SECTOR_BYTES;
     double l2 = reads * L2_READ_SECTOR + d->writes.sectors * L2_WRITE_SECTOR +
                 d->writes.partial_sectors * L2_PARTIAL_SECTOR;
 
@@ -126,10 +138,13 @@ double kernel_nanoseconds(const Demand *demand, const Limits *limits) {
     double fetching = 1 + pow(d->code / LONG_CODE, 3);
     double issue = d->instructions * INSTRUCTION * fetching / d->blocks;
     double exchange = d->wavefronts * WAVEFRONT / d->blocks;
-    double stay = BLOCK_LATENCY + (d->stages * STAGE_LATENCY + d->serial * SERIAL_INSTRUCTION) / d->blocks +
-                  OWN_WORK * fmax(issue, exchange) + OWN_TRAFFIC * network +
-                  (d->reads.dram_bytes > 0 ? DRAM_LATENCY : 0) + (d->cluster > 1 ? CLUSTER_LATENCY : 0) +
-                  (d->hands_over ? HANDOVER_LATENCY : 0);
+    double stay =
+        BLOCK_LATENCY +
+        (d->stages * STAGE_LATENCY + d->lookups * misses * TABLE_LATENCY + d->serial * SERIAL_INSTRUCTION) /
+            d->blocks +
+        OWN_WORK * fmax(issue, exchange) + OWN_TRAFFIC * network +
+        (d->reads.dram_bytes > 0 ? DRAM_LATENCY : 0) + (d->cluster > 1 ? CLUSTER_LATENCY : 0) +
+        (d->hands_over ? HANDOVER_LATENCY : 0);
 
     // Room is a resource too: only so many blocks are resident, and each stays for its own latencies.
     double each = ceil(d->blocks / limits->processors);
@@ -139,7 +154,7 @@ double kernel_nanoseconds(const Demand *demand, const Limits *limits) {
         each *= idle;
         turns *= idle;
     }
-    double times[] = {memory_time(d) / limits->processors,
+    double times[] = {memory_time(d, limits, resident) / limits->processors,
                       l2 / limits->processors,
                       each * network,
                       each * issue,

@@ -17,6 +17,7 @@ static const double PLACE_INSTRUCTIONS = 2.18;
 static const double UNEVEN_CONFLICTS = 4.84;
 // A job that fits this part of L2 runs from it.
 static const double CACHED_PART = 0.5;
+static const double KEPT_TABLE_PART = 0.3;
 enum { PAGE_BYTES = 2 << 20, BURST_BYTES = 64 };
 
 double job_points(const Job *job) {
@@ -47,6 +48,7 @@ typedef struct {
     const Tile *tile;
     double blocks;
     bool cached;
+    double l2_bytes;
 } Count;
 
 // Units of `unit` bytes that requests of that size touch, for each unit that they fill.
@@ -100,11 +102,16 @@ static void add_factor(const Count *c, const Stage *stage, const View *view, dou
     for (int d = 0; d < c->tile->digit_count; d++)
         of_block *= view->stride[c->pass->split.pieces[c->tile->digits[d].piece].axis] ? stage->extent[d] : 1;
     add_table(c, bytes, of_block);
+    // A large one does not stay in L2 while the data streams through.
+    double missed = c->cached ? 0 : c->blocks * of_block * fmin(1, bytes / (c->l2_bytes * KEPT_TABLE_PART));
+    c->demand->reads.dram_bytes += missed;
+    c->demand->reads.stretches +=
+        missed / (double)stretch_at(c->pass, c->tile, stage, stage->end, true).bytes;
 }
 
 // What one thread does for one butterfly.
 typedef struct {
-    double arithmetic, others, wavefronts;
+    double arithmetic, others, wavefronts, lookups;
 } Work;
 
 static void add_steps(const Count *c, const Stage *stage, const Side *side, Work *work) {
@@ -116,6 +123,7 @@ static void add_steps(const Count *c, const Stage *stage, const Side *side, Work
         work->others += points * (step->kind == STEP_MULTIPLY ? 5 : 1);
         if (step->kind == STEP_MULTIPLY) {
             work->wavefronts += points * element_bytes(&step->view) / 4;
+            work->lookups++;
             add_factor(c, stage, &step->view, part);
         }
     }
@@ -145,6 +153,7 @@ static Work butterfly_work(const Count *c, const Stage *stage, int shared_access
         Twiddles twiddles = plan_twiddles(pass, c->tile, stage->digit);
         work.arithmetic += ways * twiddles.instructions;
         work.others += ways * twiddles.loads;
+        work.lookups += ways * twiddles.part_count;
         work.wavefronts += ways * twiddles.loads * twiddle_lines(c, stage);
         for (int i = 0; i < twiddles.part_count; i++) {
             double column = (double)twiddles.loads / twiddles.part_count * point_bytes(pass->job);
@@ -159,7 +168,8 @@ static Work butterfly_work(const Count *c, const Stage *stage, int shared_access
         double element = element_bytes(&turn->side->view);
         Stretch access = stretch_at(pass, c->tile, stage, turn, false);
         work.wavefronts += points * words * overreach(access, WARP * element, LINE_BYTES, element);
-        add_factor(c, stage, &pass->turn.side->view, 1);
+        work.lookups++;
+        add_factor(c, stage, &turn->side->view, 1);
     }
     return work;
 }
@@ -200,7 +210,8 @@ static double count_blocks(const Pass *pass, const Tile *tile) {
 void add_demand(Demand *demand, const Limits *limits, const Pass *pass, const Tile *tile) {
     Stage stages[MAX_STAGES];
     int count = list_stages(pass, tile, stages);
-    Count c = {demand, pass, tile, count_blocks(pass, tile), is_cached(pass->job, limits)};
+    Count c = {
+        demand, pass, tile, count_blocks(pass, tile), is_cached(pass->job, limits), (double)limits->l2_bytes};
     double slowdown = pass->job->precision == SKFFT_F64 ? limits->f64_slowdown : 1;
     for (int s = 0; s < count; s++) {
         const Stage *stage = &stages[s];
@@ -211,6 +222,7 @@ void add_demand(Demand *demand, const Limits *limits, const Pass *pass, const Ti
         demand->instructions += warps * instructions;
         demand->wavefronts += warps * work.wavefronts;
         demand->serial += c.blocks * rounds * instructions;
+        demand->lookups += c.blocks * rounds * work.lookups;
         demand->code += rounds * (work.arithmetic + work.others);
         bool sends = exchanges_after(stages, count, s);
         if (sends)

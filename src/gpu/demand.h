@@ -22,7 +22,8 @@ typedef struct {
     double instructions;   // of warps
     double wavefronts;     // of shared memory and L1
     double stages;
-    double serial; // instructions that one thread of each block runs in a row
+    double lookups; // times that one thread of each block waits for a table
+    double serial;  // instructions that one thread of each block runs in a row
     // Of the kernel
     double code;            // instructions
     double table_footprint; // bytes
