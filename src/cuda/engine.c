@@ -41,13 +41,13 @@ static skfft_status query(const Device *device, skfft_device_info *info) {
 }
 
 static bool handles(const Device *device, int64_t length, skfft_type precision) {
-    (void)device;
-    return gpu_handles(length, precision);
+    const Gpu *gpu = device->state;
+    return gpu_handles(&gpu->limits, length, precision);
 }
 
 static int64_t fast_length(const Device *device, int64_t n, skfft_type precision) {
-    const Gpu *gpu = device->state;
-    return gpu_fast_length(&gpu->limits, n, precision);
+    (void)device;
+    return gpu_fast_length(n, precision);
 }
 
 static int callback_shared_bytes(const View *view) {

@@ -35,7 +35,7 @@ typedef struct {
     Order nest;
     const int *extent;
     int user_count;
-    User users[MAX_STAGES];
+    User *users;
     int most_points, bare_points;
     int pad[MAX_DIGITS];
 } Bank;
@@ -177,19 +177,16 @@ static void add_user(Bank *bank, const Stage *stage, Order *order, int weight, b
 }
 
 // Lays out the points on one side of the cluster's exchange, and returns how many slots they take.
-static int lay_out_share(Layout *layout, const Pass *pass, const Tile *tile, const Stage *stages, int count,
-                         int share, int most_points) {
+static int lay_out_share(Arena *arena, Layout *layout, const Pass *pass, const Tile *tile,
+                         const Stage *stages, int count, int share, int most_points) {
     int extent[MAX_DIGITS];
-    Bank bank;
-    bank.lanes = LINE_BYTES / point_bytes(pass->job);
-    bank.nest = memory_order(tile, early_side(pass), NO_DIGIT);
-    bank.extent = extent;
-    bank.user_count = 0;
-    bank.most_points = most_points;
-    for (int d = 0; d < tile->digit_count; d++) {
-        extent[d] = block_extent(pass, tile, d, share);
-        bank.pad[d] = 0;
-    }
+    Bank bank = {.lanes = LINE_BYTES / point_bytes(pass->job),
+                 .nest = memory_order(tile, early_side(pass), NO_DIGIT),
+                 .extent = extent,
+                 .users = ARENA_NEW(arena, User, count),
+                 .most_points = most_points};
+    for (int d = 0; d < tile->digit_count; d++)
+        extent[d] = block_slots(pass, tile, d, share);
     for (int s = 0; s < count; s++) {
         const Stage *stage = &stages[s];
         bool sends = exchanges_after(stages, count, s);
@@ -198,6 +195,8 @@ static int lay_out_share(Layout *layout, const Pass *pass, const Tile *tile, con
             bank.nest = layout->order[s];
             bank.nest.digits[bank.nest.count++] = stage->digit;
             add_user(&bank, stage, &layout->order[s], 1, true);
+        } else if (stage->inner != NO_DIGIT) {
+            layout->order[s] = bank.nest; // and the prime digit pads itself
         } else if (stage->share == share && accesses) {
             add_user(&bank, stage, &layout->order[s], accesses, false);
             if (!stage->end && !sends)
@@ -214,8 +213,8 @@ static int lay_out_share(Layout *layout, const Pass *pass, const Tile *tile, con
     return bank.user_count ? search_padding(&bank, layout->stride[share]) : 0;
 }
 
-void choose_layout(Layout *layout, const Pass *pass, const Tile *tile, const Stage *stages, int stage_count,
-                   int most_points) {
+void choose_layout(Arena *arena, Layout *layout, const Pass *pass, const Tile *tile, const Stage *stages,
+                   int stage_count, int most_points) {
     *layout = (Layout){0};
     for (int s = 0; s < stage_count; s++)
         layout->order[s] =
@@ -223,6 +222,6 @@ void choose_layout(Layout *layout, const Pass *pass, const Tile *tile, const Sta
                 ? sending_order(pass, tile, &stages[s])
                 : memory_order(tile, stages[s].end ? stages[s].end : early_side(pass), stages[s].digit);
     for (int share = 0; share <= (tile->cluster > 1); share++)
-        layout->points = (int)max64(
-            layout->points, lay_out_share(layout, pass, tile, stages, stage_count, share, most_points));
+        layout->points = (int)max64(layout->points, lay_out_share(arena, layout, pass, tile, stages,
+                                                                  stage_count, share, most_points));
 }

@@ -26,7 +26,7 @@ static const double CROWDED_BYTE = 0.002;
 static const double CROWDED_PARTIAL_SECTOR = 1;
 static const double CLUSTER_STRETCH = 0.05;
 static const double TABLE_LATENCY = 200;
-static const double SPILL = 0.1;
+
 static const double PAGE = 0.0482;
 // Likewise of L2, and of the network that leads there and to other multiprocessors.
 static const double L2_READ_SECTOR = 0.353;

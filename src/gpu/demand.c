@@ -18,6 +18,9 @@ static const double UNEVEN_CONFLICTS = 4.84;
 // A job that fits this part of L2 runs from it.
 static const double CACHED_PART = 0.5;
 static const double KEPT_TABLE_PART = 0.3;
+// For a prime digit: instructions to pad a seat, for each inner radix, and extra turns at the banks.
+static const double SEAT_INSTRUCTIONS = 3;
+static const double SEAT_CONFLICTS = 2;
 enum { PAGE_BYTES = 2 << 20, BURST_BYTES = 64 };
 
 double job_points(const Job *job) {
@@ -117,7 +120,7 @@ typedef struct {
 static void add_steps(const Count *c, const Stage *stage, const Side *side, Work *work) {
     const Job *job = c->pass->job;
     double part = side_bytes(job, side) / side_bytes(job, &(Side){.view = side->view});
-    double points = stage_radix(c->tile, stage) * part;
+    double points = stage->radix * part;
     work->others += type_bytes(side->view.type) < 4 ? 2 * points : 0;
     for (const Step *step = side->steps; step < side->steps + side->step_count; step++) {
         work->others += points * (step->kind == STEP_MULTIPLY ? 5 : 1);
@@ -134,14 +137,39 @@ static void add_steps(const Count *c, const Stage *stage, const Side *side, Work
 static double twiddle_lines(const Count *c, const Stage *stage) {
     double lines = point_bytes(c->pass->job) / 8.0;
     const Digit *digit = &c->tile->digits[stage->digit];
-    if (digit->late_weight == 1 || c->pass->split.pieces[digit->piece].weight[DOMAIN_FREQUENCY] == 1)
+    if (stage->inner != NO_DIGIT || digit->late_weight == 1 ||
+        c->pass->split.pieces[digit->piece].weight[DOMAIN_FREQUENCY] == 1)
         return lines;
     return fmax(lines, (double)WARP / tile_width(c->tile, digit->piece - 1));
 }
 
+// Inner stages read a filter. The others look seats up, which are as good as random among the banks,
+// and one of them reads a twiddle for each point.
+static void add_primes(const Count *c, const Stage *stage, double points, Work *work) {
+    double bytes = point_bytes(c->pass->job);
+    for (int d = 0; d < c->tile->radix_count; d++) {
+        const Digit *digit = &c->tile->digits[d];
+        if (!digit->inner_count)
+            continue;
+        int64_t values = earlier_values(c->pass, c->tile, d);
+        bool filters = stage->digit == d && stage->forward && stage->backward;
+        bool twiddles = values > 1 && stage->position == (is_halved(c->pass, 0) ? 0 : -1);
+        if (filters || twiddles) {
+            work->arithmetic += 4 * points;
+            work->wavefronts += points * bytes / 4;
+            work->lookups++;
+            add_table(c, bytes * digit->size * (filters ? 1 : (double)values), bytes * points * stage->items);
+        }
+        if (stage->inner == NO_DIGIT) {
+            work->others += SEAT_INSTRUCTIONS * digit->inner_count;
+            work->wavefronts += points * bytes / 4 * SEAT_CONFLICTS;
+        }
+    }
+}
+
 static Work butterfly_work(const Count *c, const Stage *stage, int shared_accesses) {
     const Pass *pass = c->pass;
-    int radix = stage_radix(c->tile, stage);
+    int radix = stage->radix;
     int ways = stage->forward + stage->backward;
     double points = is_halved(pass, stage->digit) ? radix / 2.0 : radix;
     int words = point_bytes(pass->job) / 4;
@@ -150,7 +178,7 @@ static Work butterfly_work(const Count *c, const Stage *stage, int shared_access
                  .others = 2 * radix + PLACE_INSTRUCTIONS * c->tile->digit_count,
                  .wavefronts = shared_accesses * points * words * conflicts};
     if (stage->digit != NO_DIGIT) {
-        Twiddles twiddles = plan_twiddles(pass, c->tile, stage->digit);
+        Twiddles twiddles = plan_twiddles(pass, c->tile, stage);
         work.arithmetic += ways * twiddles.instructions;
         work.others += ways * twiddles.loads;
         work.lookups += ways * twiddles.part_count;
@@ -162,7 +190,8 @@ static Work butterfly_work(const Count *c, const Stage *stage, int shared_access
     }
     if (stage->end)
         add_steps(c, stage, stage->end->side, &work);
-    if (ways == 2) {
+    add_primes(c, stage, points, &work);
+    if (ways == 2 && stage->inner == NO_DIGIT) {
         work.arithmetic += 4 * points;
         const End *turn = &pass->turn;
         double element = element_bytes(&turn->side->view);
@@ -194,7 +223,7 @@ static void add_exchange(const Count *c, const Stage *stage) {
 // Stages that wait for memory or for other blocks hold all of their rounds at once.
 static int stage_registers(const Count *c, const Stage *stage, int rounds_held) {
     bool real = stage->is_real || is_halved(c->pass, stage->digit);
-    int words = stage_radix(c->tile, stage) * rounds_held * point_bytes(c->pass->job) / (real ? 8 : 4);
+    int words = stage->radix * rounds_held * point_bytes(c->pass->job) / (real ? 8 : 4);
     return (int)(words * REGISTERS_PER_WORD + SPARE_REGISTERS +
                  (c->pass->kind == JOB_CONVOLVE ? CONVOLUTION_REGISTERS : 0));
 }

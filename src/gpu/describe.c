@@ -12,9 +12,13 @@ static void describe_tile(const Pass *pass, const Tile *tile, Text *text) {
             text_add(text, " %" PRId64 " of axis %d,", piece->length, piece->axis);
     }
     text_add(text, " stages%s", tile->staged_early ? " copy" : "");
-    for (int d = 0; d < tile->radix_count; d++)
+    for (int d = 0; d < tile->radix_count; d++) {
         text_add(text, "%s %d%s", tile->cluster > 1 && d == tile->cut ? " |" : "", tile->digits[d].size,
                  is_halved(pass, d) ? "r" : "");
+        for (int i = 0; i < tile->digits[d].inner_count; i++)
+            text_add(text, "%s%d%s", i ? "x" : "=(", tile->digits[d].inner[i],
+                     i + 1 == tile->digits[d].inner_count ? "+1)" : "");
+    }
     text_add(text, "%s", tile->staged_late || !tile->radix_count ? " copy" : "");
     for (int d = tile->radix_count; d < tile->digit_count; d++)
         text_add(text, d == tile->radix_count ? ", columns %d" : "x%d", tile->digits[d].size);

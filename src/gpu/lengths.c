@@ -6,18 +6,22 @@
 
 #include <math.h>
 
-// The largest butterflies that a thread's registers hold; they still beat a convolution.
-enum { LARGEST_F32_PRIME = 61, LARGEST_F64_PRIME = 47 };
+// A prime digit beats a convolution of the whole axis while its own convolution has small radices.
+// Its twiddles are a whole table, which may be as long as the axis.
+enum { LARGEST_INNER_FACTOR = 19, LONGEST_WITH_PRIME = 1 << 22 };
 
 // Instructions for each point: the exchange and twiddle of one stage, and the rest of a convolution.
 static const double STAGE_COST = 9;
 static const double FIXED_COST = 8;
 
-bool gpu_handles(int64_t length, skfft_type precision) {
-    for (int p = 2; p <= (precision == SKFFT_F64 ? LARGEST_F64_PRIME : LARGEST_F32_PRIME); p++)
-        while (length % p == 0)
-            length /= p;
-    return length == 1;
+bool gpu_handles(const Limits *limits, int64_t length, skfft_type precision) {
+    int64_t rest = beyond_butterflies(length, precision);
+    int64_t padded_bytes = (rest + rest / 2) * 2 * type_bytes(precision);
+    int radices[MAX_INNER];
+    return rest == 1 ||
+           (length <= LONGEST_WITH_PRIME && padded_bytes + SHARED_HEADER_BYTES <= limits->shared_per_block &&
+            smallest_factor(rest) == rest && largest_factor(rest - 1) <= LARGEST_INNER_FACTOR &&
+            choose_radices(rest - 1, 16, radices, MAX_INNER) > 0);
 }
 
 static double length_cost(int64_t length, skfft_type precision) {
@@ -32,8 +36,7 @@ static double length_cost(int64_t length, skfft_type precision) {
     return count < 0 ? INFINITY : cost * (double)length;
 }
 
-int64_t gpu_fast_length(const Limits *limits, int64_t n, skfft_type precision) {
-    (void)limits;
+int64_t gpu_fast_length(int64_t n, skfft_type precision) {
     int64_t best = 0;
     double best_cost = INFINITY;
     for (int64_t sevens = 1; sevens <= 49; sevens *= 7)

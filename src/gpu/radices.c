@@ -2,9 +2,17 @@
 
 #include "math/integer.h"
 
-#include <stdbool.h>
-
 enum { RADER_COST = 29 }; // of any prime from 29 to 61 whose predecessor is smooth
+
+// The largest butterflies that a thread's registers hold; they still beat a convolution.
+enum { LARGEST_F32_PRIME = 61, LARGEST_F64_PRIME = 47 };
+
+int64_t beyond_butterflies(int64_t length, skfft_type precision) {
+    for (int p = 2; length > 1 && p <= (precision == SKFFT_F64 ? LARGEST_F64_PRIME : LARGEST_F32_PRIME); p++)
+        while (length % p == 0)
+            length /= p;
+    return length;
+}
 
 double butterfly_cost(int radix) {
     double cost = 0;

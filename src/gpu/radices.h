@@ -1,6 +1,9 @@
 // Factoring a piece into butterflies.
 #pragma once
-#include <stdint.h>
+#include "skfft.h"
+
+// The product of the prime factors that are too large for a butterfly in one thread's registers.
+int64_t beyond_butterflies(int64_t length, skfft_type precision);
 
 // Floating-point instructions for each point of a complex butterfly, within about 5%.
 double butterfly_cost(int radix);

@@ -1,6 +1,7 @@
 // The search for a job's schedule: how many passes, cut where, in which kernels.
 #include "gpu/schedule.h"
 
+#include "gpu/radices.h"
 #include "gpu/tiling.h"
 #include "math/integer.h"
 
@@ -183,7 +184,18 @@ static Schedule *build(Arena *arena, const Limits *limits, const Job *job, Candi
     return schedule;
 }
 
-const Schedule *schedule_job(Arena *arena, const Limits *limits, const Job *job, int choice) {
+// A prime digit stays in one block.
+static Limits usable_limits(const Limits *device, const Job *job) {
+    Limits limits = *device;
+    for (int axis = 0; axis < job->rank; axis++)
+        if (job->transformed >> axis & 1 && beyond_butterflies(job->length[axis], job->precision) > 1)
+            limits.cluster_blocks = 1;
+    return limits;
+}
+
+const Schedule *schedule_job(Arena *arena, const Limits *device, const Job *job, int choice) {
+    Limits usable = usable_limits(device, job);
+    const Limits *limits = &usable;
     Search s = {
         .job = job, .limits = limits, .capacity = choice + 1, .draft = {.job = job, .limits = *limits}};
     s.ranking = ARENA_NEW(arena, Candidate, s.capacity);

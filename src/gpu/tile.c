@@ -3,6 +3,8 @@
 
 #include "math/integer.h"
 
+#include <stdlib.h>
+
 int kept_size(const Pass *pass, const Tile *tile, int digit) {
     int size = tile->digits[digit].size;
     return is_halved(pass, digit) ? size / 2 + 1 : size;
@@ -10,18 +12,46 @@ int kept_size(const Pass *pass, const Tile *tile, int digit) {
 
 int block_extent(const Pass *pass, const Tile *tile, int digit, int share) {
     int size = kept_size(pass, tile, digit);
-    return tile->cluster > 1 && digit == tile->owner[share] ? (size + tile->cluster - 1) / tile->cluster
-                                                            : size;
+    return is_owner(tile, digit, share) ? (size + tile->cluster - 1) / tile->cluster : size;
+}
+
+// An odd stride keeps neighbouring threads in different banks.
+int inner_stride(const Digit *digit, int inner) {
+    int stride = 1;
+    for (int i = digit->inner_count - 1; i > inner; i--)
+        stride = stride * digit->inner[i] | 1;
+    return stride;
+}
+
+int inner_weight(const Digit *digit, int inner) {
+    int weight = 1;
+    for (int i = 0; i < inner; i++)
+        weight *= digit->inner[i];
+    return weight;
+}
+
+int block_slots(const Pass *pass, const Tile *tile, int digit, int share) {
+    const Digit *d = &tile->digits[digit];
+    return d->inner_count ? inner_stride(d, 0) * d->inner[0] + 1 : block_extent(pass, tile, digit, share);
 }
 
 int block_points(const Pass *pass, const Tile *tile) {
     int before = 1;
     int after = 1;
     for (int d = 0; d < tile->digit_count; d++) {
-        before *= block_extent(pass, tile, d, 0);
-        after *= block_extent(pass, tile, d, 1);
+        before *= block_slots(pass, tile, d, 0);
+        after *= block_slots(pass, tile, d, 1);
     }
     return (int)max64(before, after);
+}
+
+int64_t earlier_values(const Pass *pass, const Tile *tile, int digit) {
+    const Digit *d = &tile->digits[digit];
+    return pass->split.pieces[d->piece].weight[DOMAIN_FREQUENCY] * d->late_weight;
+}
+
+int stage_points(const Pass *pass, const Tile *tile, const Stage *stage, bool is_late) {
+    return is_late && is_halved(pass, stage->digit) ? kept_size(pass, tile, 0) : stage->radix;
 }
 
 int tile_width(const Tile *tile, int piece) {
@@ -31,36 +61,55 @@ int tile_width(const Tile *tile, int piece) {
     return 1;
 }
 
-// Positions count the forward transform's stages: -1 and radix_count are the two copies.
-static void make_stage(Stage *stage, const Pass *pass, const Tile *tile, int position, bool forward,
-                       bool backward) {
-    bool copies = position < 0 || position >= tile->radix_count;
-    *stage = (Stage){.digit = copies ? NO_DIGIT : position,
-                     .forward = forward,
-                     .backward = backward,
-                     .is_real = position < 0 && is_halved(pass, 0),
-                     .share = tile->cluster > 1 && position >= tile->cut,
-                     .end = forward && backward ? &pass->turn : NULL,
-                     .items = 1};
+static Stage *add_stage(Stage *stage, const Pass *pass, const Tile *tile, Stage kind) {
+    bool copies = kind.position < 0 || kind.position >= tile->radix_count;
+    *stage = kind;
+    stage->digit = copies ? NO_DIGIT : kind.position;
+    stage->is_real = kind.position < 0 && is_halved(pass, 0);
+    stage->share = tile->cluster > 1 && kind.position >= tile->cut;
+    stage->radix = stage->items = 1;
     for (int d = 0; d < tile->digit_count; d++) {
-        stage->extent[d] =
+        int extent =
             d == 0 && stage->is_real ? tile->digits[d].size : block_extent(pass, tile, d, stage->share);
-        stage->items *= d == stage->digit ? 1 : stage->extent[d];
+        if (d == stage->digit && kind.inner != NO_DIGIT) {
+            stage->radix = tile->digits[d].inner[kind.inner];
+            extent = (extent - 1) / stage->radix;
+        } else if (d == stage->digit) {
+            stage->radix = tile->digits[d].size;
+        }
+        stage->extent[d] = extent;
+        stage->items *= d == stage->digit && kind.inner == NO_DIGIT ? 1 : extent;
     }
+    return stage + 1;
+}
+
+// A prime digit's convolution goes there and back, whichever way the digit is transformed.
+static Stage *add_position(Stage *next, const Pass *pass, const Tile *tile, int position, bool forward,
+                           bool backward) {
+    int last = position >= 0 && position < tile->radix_count ? tile->digits[position].inner_count - 1 : -1;
+    if (last < 0)
+        return add_stage(next, pass, tile,
+                         (Stage){position, .inner = NO_DIGIT, .forward = forward, .backward = backward,
+                                 .end = forward && backward ? &pass->turn : NULL});
+    for (int step = -last; step <= last; step++)
+        next = add_stage(next, pass, tile,
+                         (Stage){position, .inner = last - abs(step), .forward = step <= 0,
+                                 .backward = step >= 0, .inverse = backward});
+    return next;
 }
 
 int list_stages(const Pass *pass, const Tile *tile, Stage *stages) {
     int first = tile->staged_early ? -1 : 0;
     int last = tile->staged_late || !tile->radix_count ? tile->radix_count : tile->radix_count - 1;
     bool turns = pass->kind == JOB_CONVOLVE;
-    int count = 0;
+    Stage *next = stages;
     for (int at = first; pass->kind != JOB_BACKWARD && at <= last; at++)
-        make_stage(&stages[count++], pass, tile, at, true, turns && at == last);
+        next = add_position(next, pass, tile, at, true, turns && at == last);
     for (int at = last - turns; pass->kind != JOB_FORWARD && at >= first; at--)
-        make_stage(&stages[count++], pass, tile, at, false, true);
+        next = add_position(next, pass, tile, at, false, true);
     stages[0].end = &pass->load;
-    stages[count - 1].end = &pass->store;
-    return count;
+    next[-1].end = &pass->store;
+    return (int)(next - stages);
 }
 
 int64_t digit_stride(const Tile *tile, int digit, const End *end) {

@@ -15,7 +15,9 @@ enum {
     MAX_RADICES = 12, // a pass that needs more is cut in two
     MAX_COLUMN_DIGITS = 4,
     MAX_DIGITS = MAX_RADICES + MAX_COLUMN_DIGITS,
-    MAX_STAGES = 2 * MAX_RADICES + 3,
+    MAX_PRIMES = 3, // digits that are convolutions
+    MAX_INNER = 4,  // radices in each
+    MAX_STAGES = 2 * (MAX_RADICES + MAX_PRIMES * (2 * MAX_INNER - 2)) + 3,
     NO_DIGIT = -1,
     SHARED_HEADER_BYTES = LINE_BYTES, // two mailboxes or a ticket, and the points stay aligned
 };
@@ -24,11 +26,15 @@ typedef struct {
     int piece;
     int size;
     int early_weight, late_weight; // in the piece's index, before and after its transform
+    // A prime too large for a butterfly is a convolution of length size - 1, with these radices.
+    int inner_count;
+    unsigned char inner[MAX_INNER];
 } Digit;
 
 typedef struct {
     // The radices, in the order of the forward transform, and then the columns. In the first pass of
-    // a real job, digit 0 has real inputs and only its outputs up to size/2 go on.
+    // a real job, digit 0 has real inputs and only its outputs up to size/2 go on. Prime digits come
+    // straight after that one, or else first, and are never next to global memory.
     Digit digits[MAX_DIGITS];
     int radix_count, digit_count;
     // An extra stage at that end only copies, in the order that suits global memory.
@@ -40,8 +46,12 @@ typedef struct {
 } Tile;
 
 typedef struct {
-    int digit;              // that its butterflies run along, or NO_DIGIT in a copy
+    int position; // in the forward transform: its digit, or -1 and radix_count for the two copies
+    int digit;    // that its butterflies run along, or NO_DIGIT in a copy
+    int inner;    // which radix of a prime digit, or NO_DIGIT
+    int radix;
     bool forward, backward; // a convolution's turn is both
+    bool inverse;           // the prime digit is being transformed backward
     bool is_real;           // a copy of the real signal
     int share;              // which owner applies
     const End *end;         // whose order the threads follow, if any
@@ -55,8 +65,8 @@ int list_stages(const Pass *pass, const Tile *tile, Stage *stages);
 static inline bool is_halved(const Pass *pass, int digit) {
     return digit == 0 && pass->number == 0 && pass->split.halved >= 0;
 }
-static inline int stage_radix(const Tile *tile, const Stage *stage) {
-    return stage->digit == NO_DIGIT ? 1 : tile->digits[stage->digit].size;
+static inline bool is_owner(const Tile *tile, int digit, int share) {
+    return tile->cluster > 1 && digit == tile->owner[share];
 }
 static inline bool exchanges_after(const Stage *stages, int count, int stage) {
     return stage + 1 < count && stages[stage + 1].share != stages[stage].share;
@@ -69,6 +79,15 @@ static inline int point_bytes(const Job *job) {
 int kept_size(const Pass *pass, const Tile *tile, int digit);
 // And in one block.
 int block_extent(const Pass *pass, const Tile *tile, int digit, int share);
+// The slots that those take in a block's shared memory, which for a prime digit includes padding.
+int block_slots(const Pass *pass, const Tile *tile, int digit, int share);
+// Of one of a prime digit's radices: its stride in slots, and the product of the radices before it.
+int inner_stride(const Digit *digit, int inner);
+int inner_weight(const Digit *digit, int inner);
+// How many values the frequency index takes that the axis's digits before this one make.
+int64_t earlier_values(const Pass *pass, const Tile *tile, int digit);
+// The points of a stage's butterfly on its time side or its frequency side.
+int stage_points(const Pass *pass, const Tile *tile, const Stage *stage, bool is_late);
 // The points that one block holds between stages.
 int block_points(const Pass *pass, const Tile *tile);
 // How many values of an untransformed piece one tile covers.

@@ -2,7 +2,7 @@
 #include "gpu/tiling.h"
 
 #include "gpu/cost.h"
-#include "gpu/radices.h"
+#include "gpu/factoring.h"
 #include "math/integer.h"
 
 #include <math.h>
@@ -56,24 +56,24 @@ static void consider(Search *s, Tile *tile, int threads) {
     s->found[at] = (Tiling){*tile, nanoseconds};
 }
 
-static int round_to_warps(int64_t threads) {
-    return (int)round_up(threads, WARP);
-}
-
 // Block sizes that fill some stage's rounds.
 static void try_threads(Search *s, Tile *tile) {
-    int points = block_points(s->pass, tile);
     if (s->threads) {
-        if (points <= s->threads * MOST_POINTS_A_THREAD)
+        if (block_points(s->pass, tile) <= s->threads * MOST_POINTS_A_THREAD)
             consider(s, tile, s->threads);
         return;
     }
+    Stage stages[MAX_STAGES];
+    int count = list_stages(s->pass, tile, stages);
     bool tried[MOST_THREADS / WARP + 1] = {false};
-    for (int d = 0; d == 0 || d < tile->radix_count; d++) {
-        int size = d < tile->radix_count ? kept_size(s->pass, tile, d) : 1;
-        size *= (int)ceil_div(SMALLEST_CAP / (s->small ? 2 : 1), size);
-        for (int rounds = 1; rounds <= MOST_ROUNDS && rounds * size <= MOST_POINTS_A_THREAD; rounds *= 2) {
-            int threads = (int)min64(round_to_warps(ceil_div(points, (int64_t)size * rounds)), MOST_THREADS);
+    for (const Stage *stage = stages; stage < stages + count; stage++) {
+        if (stage->digit == NO_DIGIT && tile->radix_count)
+            continue;
+        int size = stage_points(s->pass, tile, stage, true);
+        int fewest = (int)ceil_div(SMALLEST_CAP / (s->small ? 2 : 1), size);
+        for (int rounds = fewest; rounds <= fewest * MOST_ROUNDS && rounds * size <= MOST_POINTS_A_THREAD + 1;
+             rounds *= 2) {
+            int threads = (int)min64(round_up(ceil_div(stage->items, rounds), WARP), MOST_THREADS);
             if (!tried[threads / WARP])
                 consider(s, tile, threads);
             tried[threads / WARP] = true;
@@ -95,11 +95,12 @@ static void try_copies(Search *s, Tile tile) {
     int64_t early = 0;
     int64_t late = 0;
     access_bytes(s->pass, &tile, &early, &late);
-    for (int first = 0; first <= (early < SHORT_ACCESS_BYTES); first++)
-        for (int last = 0; last <= (late < SHORT_ACCESS_BYTES); last++) {
-            tile.staged_early = first;
-            tile.staged_late = last;
-            try_threads(s, &tile);
+    for (int first = tile.staged_early; first <= (tile.staged_early || early < SHORT_ACCESS_BYTES); first++)
+        for (int last = tile.staged_late; last <= (tile.staged_late || late < SHORT_ACCESS_BYTES); last++) {
+            Tile staged = tile;
+            staged.staged_early = first;
+            staged.staged_late = last;
+            try_threads(s, &staged);
         }
 }
 
@@ -150,7 +151,7 @@ static void try_orders(Search *s, Tile tile) {
     int other = last;
     while (other > 0 && tile.digits[other].piece == tile.digits[last].piece)
         other--;
-    if (late >= LINE_BYTES || other < 1)
+    if (late >= LINE_BYTES || other < 1 || tile.digits[other].inner_count)
         return;
     Digit deferred = tile.digits[other];
     memmove(&tile.digits[other], &tile.digits[other + 1], (last - other) * sizeof deferred);
@@ -158,38 +159,10 @@ static void try_orders(Search *s, Tile tile) {
     try_clusters(s, tile);
 }
 
-static void add_radix(Tile *tile, int piece, int radix, int64_t length, int *done) {
-    tile->digits[tile->radix_count++] = (Digit){piece, radix, (int)length / *done / radix, *done};
-    tile->digit_count = tile->radix_count;
-    *done *= radix;
-}
-
-// Slow pieces go first, which leaves the fast ones to neighbouring threads. A real pass may lead with
-// a radix of another piece, and up to twice the cap, since the larger it is the less halving wastes.
-static bool make_radices(const Pass *pass, Tile *tile, int cap, int leader, bool rising) {
-    *tile = (Tile){.cluster = 1};
-    int done[MAX_PIECES];
-    for (int i = 0; i < MAX_PIECES; i++)
-        done[i] = 1;
-    for (int lead = 2 * cap; leader >= 0 && lead > 1 && !tile->radix_count; lead--)
-        if (pass->extent[leader] % lead == 0)
-            add_radix(tile, leader, lead, pass->extent[leader], &done[leader]);
-    for (int i = 0; i < pass->split.piece_count; i++) {
-        int radices[MAX_RADICES];
-        int64_t left = transforms(pass, i) ? pass->extent[i] / done[i] : 1;
-        int count = choose_radices(left, cap, radices, MAX_RADICES - tile->radix_count);
-        if (count < 0)
-            return false;
-        for (int r = 0; r < count; r++)
-            add_radix(tile, i, radices[rising ? count - 1 - r : r], pass->extent[i], &done[i]);
-    }
-    return true;
-}
-
 static Tile with_columns(const Search *s, Tile tile) {
     for (int i = 0; i < s->pass->split.piece_count; i++)
         if (s->width[i] > 1)
-            tile.digits[tile.digit_count++] = (Digit){i, (int)s->width[i], 1, 1};
+            tile.digits[tile.digit_count++] = (Digit){i, (int)s->width[i], 1, 1, .inner_count = 0};
     return tile;
 }
 
@@ -244,7 +217,8 @@ static void try_columns(Search *s, const Tile *radices) {
 
 static void try_factoring(Search *s, int cap, int leader, bool rising) {
     Tile *tile = &s->factorings[s->factoring_count];
-    if (s->factoring_count == MOST_FACTORINGS || !make_radices(s->pass, tile, cap, leader, rising))
+    if (s->factoring_count == MOST_FACTORINGS ||
+        !make_radices(s->pass, tile, (Factoring){cap, leader, rising}))
         return;
     for (const Tile *tried = s->factorings; tried < tile; tried++)
         if (!memcmp(tried->digits, tile->digits, sizeof tile->digits))

@@ -21,11 +21,14 @@ static void add_part(Twiddles *t, int64_t count, int64_t step) {
         t->parts[t->part_count++] = (Progression){count, 0, step};
 }
 
-Twiddles plan_twiddles(const Pass *pass, const Tile *tile, int digit) {
-    const Digit *d = &tile->digits[digit];
+Twiddles plan_twiddles(const Pass *pass, const Tile *tile, const Stage *stage) {
+    if (stage->digit == NO_DIGIT)
+        return (Twiddles){.radix = 1};
+    const Digit *d = &tile->digits[stage->digit];
     int64_t phases = pass->split.pieces[d->piece].weight[DOMAIN_FREQUENCY];
-    int64_t values = phases * d->late_weight;
-    Twiddles t = {.radix = d->size, .order = values * d->size};
+    int64_t values =
+        stage->inner == NO_DIGIT ? earlier_values(pass, tile, stage->digit) : inner_weight(d, stage->inner);
+    Twiddles t = {.radix = stage->radix, .order = values * stage->radix};
     int sparse_rows = (int)min64(2 + count_anchors(t.radix), t.radix - 1);
     double row_bytes = (double)values * point_bytes(pass->job);
     if (row_bytes * sparse_rows <= SPARSE_TABLE_BYTES) {

@@ -20,7 +20,7 @@ typedef struct {
     int loads, instructions;
 } Twiddles;
 
-Twiddles plan_twiddles(const Pass *pass, const Tile *tile, int digit);
+Twiddles plan_twiddles(const Pass *pass, const Tile *tile, const Stage *stage);
 
 // Sets w[1..radix).
 void load_twiddles(Port *port, const Twiddles *twiddles, Value k, Complex *w);

@@ -21,5 +21,5 @@ typedef enum {
 enum { PROBLEM_BUFFERS = BUFFER_TEMPORARY };
 
 static inline int type_bytes(skfft_type type) {
-    return type == SKFFT_F64 ? 8 : type == SKFFT_F32 ? 4 : type == SKFFT_I8 ? 1 : 2;
+    return type == SKFFT_F64 ? 8 : type == SKFFT_I8 ? 1 : type <= SKFFT_F32 ? 4 : 2;
 }

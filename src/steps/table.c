@@ -98,13 +98,36 @@ static void wrap_chirp(const Roots *roots, double *points, int64_t length, int64
     }
 }
 
-static skfft_status fill_chirp_spectrum(const Table *table, const Roots *roots, void *entries, HostDft *dft) {
+static int64_t signed_generator(const Table *table) {
+    int64_t g = primitive_root(table->order);
+    return table->columns.step > 0 ? g : power_mod(g, table->order - 2, table->order);
+}
+
+static void fill_logarithms(const Table *table, int32_t *entries) {
+    int64_t g = signed_generator(table);
+    entries[0] = (int32_t)table->order - 1;
+    for (int64_t q = 0, power = 1; q < table->order - 1; q++, power = power * g % table->order)
+        entries[power] = (int32_t)q;
+}
+
+static void order_by_powers(const Table *table, const Roots *roots, double *points) {
+    int64_t g = signed_generator(table);
+    for (int64_t q = 0, power = 1; q < table->order - 1; q++, power = multiply_mod(power, g, table->order))
+        put_entry(points, SKFFT_F64, q, root_at(roots, power));
+}
+
+static skfft_status fill_spectrum(const Table *table, const Roots *roots, void *entries, HostDft *dft) {
     int64_t length = table->columns.count;
     double *points = table->type == SKFFT_F64 ? entries : calloc(2 * length, sizeof *points);
     if (!points)
         return out_of_memory(table);
-    wrap_chirp(roots, points, length, table->rows.count);
+    if (table->kind == TABLE_CHIRP_SPECTRUM)
+        wrap_chirp(roots, points, length, table->rows.count);
+    else
+        order_by_powers(table, roots, points);
     skfft_status status = dft(points, length);
+    if (table->kind == TABLE_RADER_SPECTRUM) // bin 0 carries the data's mean, and is known exactly
+        put_entry(points, SKFFT_F64, 0, (Root){-1, 0});
     long double scale = 1.0L / length;
     for (int64_t k = 0; status == SKFFT_OK && k < length; k++)
         put_entry(entries, table->type, k, (Root){points[2 * k] * scale, points[2 * k + 1] * scale});
@@ -118,13 +141,19 @@ static int64_t entry_count(const Table *table) {
 }
 
 size_t table_bytes(const Table *table) {
+    if (table->kind == TABLE_LOGARITHMS)
+        return entry_count(table) * sizeof(int32_t);
     return entry_count(table) * 2 * (table->type == SKFFT_F64 ? sizeof(double) : sizeof(float));
 }
 
 skfft_status table_fill(const Table *table, void *entries, HostDft *dft) {
+    if (table->kind == TABLE_LOGARITHMS) {
+        fill_logarithms(table, entries);
+        return SKFFT_OK;
+    }
     Roots roots;
-    if (!roots_prepare(&roots, table->kind == TABLE_ROOTS ? table->order : 2 * table->order,
-                       entry_count(table)))
+    bool chirps = table->kind == TABLE_CHIRP || table->kind == TABLE_CHIRP_SPECTRUM;
+    if (!roots_prepare(&roots, chirps ? 2 * table->order : table->order, entry_count(table)))
         return out_of_memory(table);
     skfft_status status = SKFFT_OK;
     if (table->kind == TABLE_ROOTS)
@@ -132,7 +161,7 @@ skfft_status table_fill(const Table *table, void *entries, HostDft *dft) {
     else if (table->kind == TABLE_CHIRP)
         fill_chirp(&roots, entries, table->type, table->columns.count);
     else
-        status = fill_chirp_spectrum(table, &roots, entries, dft);
+        status = fill_spectrum(table, &roots, entries, dft);
     free(roots.fine);
     return status;
 }

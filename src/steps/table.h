@@ -10,6 +10,11 @@ typedef enum {
     // Bluestein's filter: the DFT, divided by its length columns.count, of the conjugate chirp
     // wrapped around so that it covers rows.count outputs.
     TABLE_CHIRP_SPECTRUM,
+    // For a prime order p with least generator g, and s = columns.step, which is 1 or -1:
+    // [g^(s q)] = q, and [0] = p - 1. Entries are 32-bit integers, which the default type stands for.
+    TABLE_LOGARITHMS,
+    // Rader's filter: the DFT, divided by its length p - 1, of exp(-2 pi i * g^(s q) / p).
+    TABLE_RADER_SPECTRUM,
 } TableKind;
 
 // The numbers first + i * step, for i below count.

@@ -1,0 +1,53 @@
+// A tile while its stages are being generated, and the butterflies of one thread.
+#pragma once
+#include "gpu/banks.h"
+#include "gpu/generator.h"
+#include "steps/butterfly.h"
+
+typedef struct {
+    Generator *g;
+    Function *f;
+    const Site *site;
+    const Pass *pass;
+    const Tile *tile;
+    Stage stages[MAX_STAGES];
+    int stage_count;
+    Layout layout;
+    int exchanges; // that have been generated
+} Builder;
+
+// One butterfly of one thread, and the point of it that is selected.
+typedef struct {
+    Value digit[MAX_DIGITS]; // counted over the whole cluster
+    Value seat[MAX_DIGITS];  // where a prime digit's value is kept, in its own strides
+    Value active;            // the thread has such a butterfly
+    Complex x[MAX_BUTTERFLY];
+} Item;
+
+// Numbering (items.c)
+Value thread_of(const Builder *b);
+Value rank_of(const Builder *b);
+// Finds the digits of the stage's butterfly number round * threads + thread.
+void number_item(const Builder *b, int stage, int round, Item *item);
+void select_point(const Builder *b, const Stage *stage, Item *item, int j);
+// Columns past the end of their piece are computed like the rest, but are not live.
+Place place_of(const Builder *b, const Item *item, bool is_late, Value live);
+// The frequency index that the axis's digits before this one make.
+Value earlier_frequency(const Builder *b, const Item *item, int digit);
+
+// Shared memory (exchange.c)
+Complex read_slot(const Builder *b, const Item *item, int share, bool is_real, Value live);
+void write_slot(const Builder *b, const Item *item, int share, bool is_real, Value live, Complex value);
+void open_mailboxes(const Builder *b);
+void send_point(const Builder *b, const Item *item, int share, Complex value);
+void receive_points(Builder *b);
+
+// Prime digits (rader.c)
+Value prime_seat(const Builder *b, const Stage *stage, const Item *item, int digit);
+Value inner_seat(const Builder *b, const Stage *stage, const Item *item, int j);
+void transform_inner(const Builder *b, const Stage *stage, Item *item);
+// Applies the twiddles of prime digits, if this is the stage next to them on the time side.
+void twiddle_primes(const Builder *b, const Stage *stage, Item *item, bool undo);
+
+// Multiplies a butterfly's points by the twiddles of frequency k, or by their conjugates (stages.c).
+void twiddle_item(const Builder *b, const Stage *stage, Item *item, Value k, bool undo);

@@ -1,0 +1,80 @@
+// A tile's points in shared memory, and their way from one block of a cluster to another.
+#include "gpu/builder.h"
+
+enum { MAILBOX_BYTES = 8 };
+
+static Value shared_base(const Builder *b) {
+    return ir_given(b->f, OP_SHARED, 0, SHARED_RANGE);
+}
+
+static Value mailbox_in(const Builder *b, Value base, int number) {
+    return ir_affine(b->f, base, 1, (int64_t)number * MAILBOX_BYTES);
+}
+
+// Where the item's point is in the shared memory at `base`, of the block of that rank.
+static Value slot_of(const Builder *b, const Item *item, int share, Value base, Value rank, bool is_real) {
+    Function *f = b->f;
+    int bytes = point_bytes(b->pass->job);
+    Value address = ir_affine(f, base, 1, SHARED_HEADER_BYTES);
+    for (int d = 0; d < b->tile->digit_count; d++) {
+        Value digit = b->tile->digits[d].inner_count ? item->seat[d] : item->digit[d];
+        if (is_owner(b->tile, d, share))
+            digit = ir_term(f, rank, -block_extent(b->pass, b->tile, d, share), digit);
+        if (d == 0 && is_real) { // two reals share a point
+            address = ir_term(f, ir_remainder(f, digit, 2), bytes / 2, address);
+            digit = ir_quotient(f, digit, 2);
+        }
+        address = ir_term(f, digit, (int64_t)b->layout.stride[share][d] * bytes, address);
+    }
+    return address;
+}
+
+static Access shared_access(const Builder *b, bool is_real) {
+    return (Access){.space = SPACE_SHARED, .type = b->f->precision, .is_complex = !is_real};
+}
+
+Complex read_slot(const Builder *b, const Item *item, int share, bool is_real, Value live) {
+    Value slot = slot_of(b, item, share, shared_base(b), rank_of(b), is_real);
+    return ir_load(b->f, shared_access(b, is_real), slot, live);
+}
+
+void write_slot(const Builder *b, const Item *item, int share, bool is_real, Value live, Complex value) {
+    Value slot = slot_of(b, item, share, shared_base(b), rank_of(b), is_real);
+    ir_store(b->f, shared_access(b, is_real), slot, live, value);
+}
+
+// Each exchange has a mailbox that counts the bytes of this block's share. The last block's may be short.
+void open_mailboxes(const Builder *b) {
+    Function *f = b->f;
+    Value leader = ir_if(f, ir_below(f, thread_of(b), 1));
+    for (int s = 0, number = 0; s < b->stage_count; s++) {
+        if (!exchanges_after(b->stages, b->stage_count, s))
+            continue;
+        const Stage *next = &b->stages[s + 1];
+        int owner = b->tile->owner[next->share];
+        int each = next->extent[owner];
+        int last = kept_size(b->pass, b->tile, owner) - each * (b->tile->cluster - 1);
+        int64_t bytes = (int64_t)next->items * next->extent[next->digit] / each * point_bytes(b->pass->job);
+        Value full = ir_integer(f, bytes * each);
+        Value is_full = ir_below(f, rank_of(b), b->tile->cluster - 1);
+        Value expected = ir_select(f, is_full, full, ir_integer(f, bytes * last));
+        ir_effect(f, OP_MAILBOX, mailbox_in(b, shared_base(b), number++), expected);
+    }
+    ir_end(f, leader);
+}
+
+void send_point(const Builder *b, const Item *item, int share, Complex value) {
+    Function *f = b->f;
+    int owner = b->tile->owner[share];
+    Value rank = ir_quotient(f, item->digit[owner], block_extent(b->pass, b->tile, owner, share));
+    Value base = ir_emit(
+        f,
+        (Node){.op = OP_REMOTE, .type = TYPE_INT, .operand = {shared_base(b), rank}, .range = SHARED_RANGE});
+    Value slot = slot_of(b, item, share, base, rank, false);
+    ir_emit(f,
+            (Node){.op = OP_SEND, .operand = {slot, mailbox_in(b, base, b->exchanges), value.re, value.im}});
+}
+
+void receive_points(Builder *b) {
+    ir_effect(b->f, OP_RECEIVE, mailbox_in(b, shared_base(b), b->exchanges++), NONE);
+}

@@ -1,0 +1,74 @@
+// Which butterflies a thread has, and where their points are in the pass.
+#include "gpu/builder.h"
+
+Value thread_of(const Builder *b) {
+    return ir_given(b->f, OP_THREAD, 0, (Range){0, b->tile->threads - 1});
+}
+
+Value rank_of(const Builder *b) {
+    return ir_given(b->f, OP_RANK, 0, (Range){0, b->tile->cluster - 1});
+}
+
+void number_item(const Builder *b, int s, int round, Item *item) {
+    Function *f = b->f;
+    const Stage *stage = &b->stages[s];
+    const Order *order = &b->layout.order[s];
+    int first = round * b->tile->threads;
+    int64_t left = stage->items - first;
+    item->active = ir_below(f, thread_of(b), left);
+    Value rest = ir_affine(f, ir_within(f, thread_of(b), left), 1, first);
+    for (int i = 0; i < order->count; i++) {
+        int d = order->digits[i];
+        item->digit[d] = ir_remainder(f, rest, stage->extent[d]);
+        rest = ir_quotient(f, rest, stage->extent[d]);
+        if (is_owner(b->tile, d, stage->share)) {
+            item->digit[d] = ir_term(f, rank_of(b), stage->extent[d], item->digit[d]);
+            item->active =
+                ir_and(f, item->active, ir_below(f, item->digit[d], kept_size(b->pass, b->tile, d)));
+        }
+        if (b->tile->digits[d].inner_count && d != stage->digit)
+            item->seat[d] = prime_seat(b, stage, item, d);
+    }
+}
+
+void select_point(const Builder *b, const Stage *stage, Item *item, int j) {
+    if (stage->inner != NO_DIGIT)
+        item->seat[stage->digit] = inner_seat(b, stage, item, j);
+    else if (stage->digit != NO_DIGIT)
+        item->digit[stage->digit] = ir_integer(b->f, j);
+}
+
+Place place_of(const Builder *b, const Item *item, bool is_late, Value live) {
+    Function *f = b->f;
+    Place place = {.live = live, .halved_digit = item->digit[0]};
+    for (int i = 0; i < b->pass->split.piece_count; i++)
+        place.index[i] = b->site->origin[i];
+    for (int d = 0; d < b->tile->digit_count; d++) {
+        const Digit *digit = &b->tile->digits[d];
+        Value *index = &place.index[digit->piece];
+        *index = ir_term(f, item->digit[d], is_late ? digit->late_weight : digit->early_weight, *index);
+    }
+    for (int i = 0; i < b->pass->split.piece_count; i++)
+        if (!transforms(b->pass, i) && ir_below(f, place.index[i], b->pass->extent[i]) != YES) {
+            Value extent = b->g->port.variable(&b->g->port, b->pass->extent[i]);
+            place.live = ir_and(f, place.live, ir_below(f, ir_term(f, extent, -1, place.index[i]), 0));
+        }
+    return place;
+}
+
+Value earlier_frequency(const Builder *b, const Item *item, int digit) {
+    Function *f = b->f;
+    const Piece *pieces = b->pass->split.pieces;
+    int piece = b->tile->digits[digit].piece;
+    Place place = place_of(b, item, true, YES);
+    Value zero = ir_integer(f, 0);
+    Value k = zero;
+    for (int i = piece - 1; i >= 0 && pieces[i].axis == pieces[piece].axis; i--) {
+        Value inside = ir_below(f, place.index[i], b->pass->extent[i]); // or the table would end too soon
+        k = ir_term(f, ir_select(f, inside, place.index[i], zero), pieces[i].weight[DOMAIN_FREQUENCY], k);
+    }
+    for (int d = 0; d < digit; d++)
+        if (b->tile->digits[d].piece == piece)
+            k = ir_term(f, item->digit[d], earlier_values(b->pass, b->tile, d), k);
+    return k;
+}
