@@ -58,7 +58,8 @@ static skfft_status schedule(const Device *device, Arena *arena, const Job *job,
     const Gpu *gpu = device->state;
     Limits limits = gpu->limits;
     limits.shared_per_block -= callback_shared_bytes(&job->in.view) + callback_shared_bytes(&job->out.view);
-    const Schedule *chosen = schedule_job(arena, &limits, job, gpu->choice);
+    const Schedule *chosen = NULL;
+    TRY(schedule_job(arena, &limits, job, gpu->choice, &chosen));
     if (!chosen && gpu->choice > 0)
         return fail(SKFFT_UNSUPPORTED, "SKFFT_GPU_SCHEDULE=%d is past the problem's last schedule",
                     gpu->choice);

@@ -62,7 +62,6 @@ static const double CLUSTER_GATHERING = 0.0509;
 static const double KERNEL_START = 1450;
 static const double CLEARING = 7850;
 static const double HOST_LAUNCH = 2600;
-static const double SHARPNESS = 4.07;
 
 // Padding against bank conflicts, as a part of the tile.
 static const double PADDING = 0.03;
@@ -91,13 +90,17 @@ int shared_allowance(const Demand *demand, const Limits *limits) {
     return (int)min64(share / LINE_BYTES * LINE_BYTES, limits->shared_per_block);
 }
 
+static double square(double x) {
+    return x * x;
+}
+
 // The part of their tables that blocks fetch from L2. Waiting for another block empties L1.
 static double table_misses(const Demand *demand, const Limits *limits, int resident) {
     if (demand->cluster > 1 || demand->hands_over)
         return 1;
     double l1 = limits->shared_per_processor + LEAST_L1_BYTES - resident * demand->shared_bytes;
     double crowding = demand->table_footprint / (CROWDED_L1 * l1);
-    return crowding * crowding / (1 + crowding * crowding);
+    return square(crowding) / (1 + square(crowding));
 }
 
 // The more data the resident blocks have on its way, the less orderly the memory's work, above all
@@ -117,8 +120,8 @@ static double memory_time(const Demand *d, const Limits *limits, int resident) {
 static double overlap(const double *times, int count) {
     double sum = 0;
     for (int i = 0; i < count; i++)
-        sum += pow(times[i], SHARPNESS);
-    return pow(sum, 1 / SHARPNESS);
+        sum += square(square(times[i]));
+    return sqrt(sqrt(sum));
 }
 
 double kernel_nanoseconds(const Demand *demand, const Limits *limits) {
@@ -135,7 +138,7 @@ double kernel_nanoseconds(const Demand *demand, const Limits *limits) {
     double network = (reads * NETWORK_READ_SECTOR + d->writes.sectors * NETWORK_WRITE_SECTOR +
                       d->remote_sectors * NETWORK_REMOTE_SECTOR) /
                      d->blocks;
-    double fetching = 1 + pow(d->code / LONG_CODE, 3);
+    double fetching = 1 + square(d->code / LONG_CODE) * d->code / LONG_CODE;
     double issue = d->instructions * INSTRUCTION * fetching / d->blocks;
     double exchange = d->wavefronts * WAVEFRONT / d->blocks;
     double stay =

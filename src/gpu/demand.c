@@ -220,14 +220,6 @@ static void add_exchange(const Count *c, const Stage *stage) {
         bytes / SECTOR_BYTES * overreach(stretch, WARP * element, SECTOR_BYTES, element);
 }
 
-// Stages that wait for memory or for other blocks hold all of their rounds at once.
-static int stage_registers(const Count *c, const Stage *stage, int rounds_held) {
-    bool real = stage->is_real || is_halved(c->pass, stage->digit);
-    int words = stage->radix * rounds_held * point_bytes(c->pass->job) / (real ? 8 : 4);
-    return (int)(words * REGISTERS_PER_WORD + SPARE_REGISTERS +
-                 (c->pass->kind == JOB_CONVOLVE ? CONVOLUTION_REGISTERS : 0));
-}
-
 static double count_blocks(const Pass *pass, const Tile *tile) {
     double blocks = tile->cluster;
     for (int i = 0; i < pass->split.piece_count; i++)
@@ -236,36 +228,56 @@ static double count_blocks(const Pass *pass, const Tile *tile) {
     return blocks;
 }
 
-void add_demand(Demand *demand, const Limits *limits, const Pass *pass, const Tile *tile) {
+void add_pass(Demand *demand, Rounds *rounds, const Limits *limits, const Pass *pass, const Tile *tile) {
     Stage stages[MAX_STAGES];
     int count = list_stages(pass, tile, stages);
     Count c = {
         demand, pass, tile, count_blocks(pass, tile), is_cached(pass->job, limits), (double)limits->l2_bytes};
     double slowdown = pass->job->precision == SKFFT_F64 ? limits->f64_slowdown : 1;
+    rounds->blocks = c.blocks;
+    rounds->stage_count = count;
+    rounds->spare_registers =
+        (int)(SPARE_REGISTERS + (pass->kind == JOB_CONVOLVE ? CONVOLUTION_REGISTERS : 0));
     for (int s = 0; s < count; s++) {
         const Stage *stage = &stages[s];
         Work work = butterfly_work(&c, stage, (s > 0) + (s < count - 1));
-        int rounds = (stage->items + tile->threads - 1) / tile->threads;
-        double warps = c.blocks * (double)ceil_div(stage->items, WARP);
-        double instructions = fmax(work.arithmetic * slowdown, work.arithmetic + work.others);
-        demand->instructions += warps * instructions;
-        demand->wavefronts += warps * work.wavefronts;
-        demand->serial += c.blocks * rounds * instructions;
-        demand->lookups += c.blocks * rounds * work.lookups;
-        demand->code += rounds * (work.arithmetic + work.others);
         bool sends = exchanges_after(stages, count, s);
+        bool real = stage->is_real || is_halved(pass, stage->digit);
+        rounds->stages[s] = (struct StageWork){
+            .items = stage->items,
+            .words = stage->radix * point_bytes(pass->job) / (real ? 8 : 4),
+            .points = stage_points(pass, tile, stage, true),
+            .holds_all = s == 0 || sends,
+            .only_copies = stage->radix == 1,
+            .instructions = fmax(work.arithmetic * slowdown, work.arithmetic + work.others),
+            .code = work.arithmetic + work.others,
+            .lookups = work.lookups};
+        double warps = c.blocks * (double)ceil_div(stage->items, WARP);
+        demand->instructions += warps * rounds->stages[s].instructions;
+        demand->wavefronts += warps * work.wavefronts;
         if (sends)
             add_exchange(&c, stage);
-        demand->registers =
-            (int)max64(demand->registers, stage_registers(&c, stage, s == 0 || sends ? rounds : 1));
     }
     add_end(&c, &stages[0], &pass->load);
     add_end(&c, &stages[count - 1], &pass->store);
     demand->blocks += c.blocks;
     demand->stages += c.blocks * count;
-    demand->threads = tile->threads;
     demand->cluster = tile->cluster;
-    demand->hands_over |= pass->load.is_handover;
+    demand->hands_over |= pass->load.is_handover || pass->store.is_handover;
     int tile_bytes = count > 1 ? block_points(pass, tile) * point_bytes(pass->job) : 0;
     demand->shared_bytes = (int)max64(demand->shared_bytes, SHARED_HEADER_BYTES + tile_bytes);
+}
+
+void add_rounds(Demand *demand, const Rounds *rounds, int threads) {
+    demand->threads = threads;
+    for (const struct StageWork *stage = rounds->stages; stage < rounds->stages + rounds->stage_count;
+         stage++) {
+        int count = (stage->items + threads - 1) / threads;
+        demand->serial += rounds->blocks * count * stage->instructions;
+        demand->lookups += rounds->blocks * count * stage->lookups;
+        demand->code += count * stage->code;
+        int words = stage->words * (stage->holds_all ? count : 1);
+        demand->registers =
+            (int)max64(demand->registers, (int)(words * REGISTERS_PER_WORD) + rounds->spare_registers);
+    }
 }

@@ -31,8 +31,24 @@ typedef struct {
     bool hands_over;
 } Demand;
 
-// Adds a pass to the kernel that the demand describes.
-void add_demand(Demand *demand, const Limits *limits, const Pass *pass, const Tile *tile);
+// What depends on the block size, for each stage of a pass.
+typedef struct {
+    double blocks;
+    int stage_count;
+    struct StageWork {
+        int items;
+        int words;      // of one butterfly
+        int points;     // likewise, in shared memory
+        bool holds_all; // of its rounds at once, because it waits for memory or for other blocks
+        bool only_copies;
+        double instructions, code, lookups; // for one butterfly
+    } stages[MAX_STAGES];
+    int spare_registers;
+} Rounds;
+
+// Adds a pass to the kernel that the demand describes, in two parts, so that block sizes are quick to try.
+void add_pass(Demand *demand, Rounds *rounds, const Limits *limits, const Pass *pass, const Tile *tile);
+void add_rounds(Demand *demand, const Rounds *rounds, int threads);
 
 // Complex points that the job holds between passes.
 double job_points(const Job *job);

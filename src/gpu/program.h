@@ -40,7 +40,8 @@ int64_t gpu_fast_length(int64_t n, skfft_type precision);
 
 // All of these run under arena_run. Choice 0 is the cost model's; higher ones are its runners-up,
 // for the benchmark to time. Past the last there is no schedule, and the result is NULL.
-const Schedule *schedule_job(Arena *arena, const Limits *limits, const Job *job, int choice);
+skfft_status schedule_job(Arena *arena, const Limits *device, const Job *job, int choice,
+                          const Schedule **schedule);
 size_t schedule_scratch_bytes(const Schedule *schedule);
 void schedule_describe(const Schedule *schedule, Text *text);
 int schedule_kernel_count(const Schedule *schedule);

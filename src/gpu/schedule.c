@@ -8,8 +8,7 @@
 #include <math.h>
 
 enum {
-    MOST_VARIANTS = 12, // of each pass's tile, when runners-up are wanted
-    RELAY_VARIANTS = 2, // likewise, for each block size of a relay
+    RELAY_VARIANTS = 2, // of a pass's tile for each block size, when runners-up are wanted
     EXTRA_PASSES = 2,   // beyond the fewest that can do the job
     MOST_BLOCKS = INT32_MAX,
 };
@@ -30,12 +29,14 @@ typedef struct {
 typedef struct {
     const Job *job;
     const Limits *limits;
+    Arena *arena;       // for the search alone
     Candidate *ranking; // fastest first
     int count, capacity;
     Schedule draft;
     Launch launches[MAX_PASSES];
     Pass passes[MAX_PASSES];
-    Tiling tilings[MAX_PASSES][MOST_VARIANTS];
+    Shortlist *lists[MAX_PASSES]; // one for each block size of a relay, or only the first
+
 } Search;
 
 // Lays out the passes and kernels of a candidate, in the schedule's `launches` and in `passes`.
@@ -78,8 +79,11 @@ static void settle(Schedule *schedule, const Candidate *c) {
         Launch *launch = &schedule->launches[k];
         launch->demand = (Demand){
             .spilled_bytes = plan_relay(limits, launch, c->in_scratch && schedule->launch_count == 1)};
-        for (int p = 0; p < launch->pass_count; p++)
-            add_demand(&launch->demand, limits, &launch->passes[p], &launch->tiles[p]);
+        for (int p = 0; p < launch->pass_count; p++) {
+            Rounds rounds;
+            add_pass(&launch->demand, &rounds, limits, &launch->passes[p], &launch->tiles[p]);
+            add_rounds(&launch->demand, &rounds, launch->tiles[p].threads);
+        }
         schedule->nanoseconds +=
             launch->demand.blocks > MOST_BLOCKS / 2 ? INFINITY : kernel_nanoseconds(&launch->demand, limits);
         schedule->counter_bytes =
@@ -108,40 +112,59 @@ static void rank(Search *s, Candidate *c) {
     s->ranking[at] = *c;
 }
 
-// Variant v gives each pass its vth best tile. Passes on their own are searched only the first time.
-static void try_tiles(Search *s, Candidate *c, int threads, int *counts) {
-    int pass_count = count_passes(s->job, &c->split);
-    int wanted = (int)min64(s->capacity, c->joined ? RELAY_VARIANTS : MOST_VARIANTS);
-    int variants = 0;
-    for (int p = 0; p < pass_count; p++) {
-        const Pass *pass = &s->passes[p];
-        bool relays = pass->load.is_handover || pass->store.is_handover;
-        if (relays || !counts[p])
-            counts[p] = find_tiles(s->limits, pass, relays ? threads : 0, s->tilings[p], wanted);
-        if (!counts[p])
-            return;
-        variants = (int)max64(variants, counts[p]);
-    }
-    for (int v = 0; v < variants; v++) {
-        for (int p = 0; p < pass_count; p++)
-            c->tiles[p] = s->tilings[p][min64(v, counts[p] - 1)].tile;
+static bool relays(const Pass *pass) {
+    return pass->load.is_handover || pass->store.is_handover;
+}
+
+// Variant v gives each pass its vth best tile.
+static void try_variants(Search *s, Candidate *c, int size) {
+    for (int v = 0, more = true; more; v++) {
+        more = false;
+        for (int p = 0; p < count_passes(s->job, &c->split); p++) {
+            const Shortlist *list = &s->lists[p][relays(&s->passes[p]) ? size : 0];
+            if (!list->count)
+                return;
+            c->tiles[p] = list->tilings[min64(v, list->count - 1)].tile;
+            more |= v + 1 < list->count;
+        }
         rank(s, c);
     }
 }
 
+// Returns the least time that the pass adds to the schedule.
+static double shortlist_tiles(Search *s, int p, bool is_joined) {
+    if (!s->lists[p])
+        s->lists[p] = ARENA_NEW(s->arena, Shortlist, RELAY_SIZES);
+    Shortlist *lists = s->lists[p];
+    int count = relays(&s->passes[p]) ? RELAY_SIZES : 1;
+    for (int i = 0; i < count; i++) {
+        lists[i].threads = count > 1 ? RELAY_THREADS[i] : 0;
+        lists[i].count = 0;
+        lists[i].capacity = (int)min64(s->capacity, is_joined ? RELAY_VARIANTS : MOST_VARIANTS);
+    }
+    find_tiles(s->limits, &s->passes[p], lists, count);
+    if (!lists[count - 1].count)
+        return INFINITY;
+    return count > 1 ? 0 : lists->tilings->nanoseconds;
+}
+
 static void try_kernels(Search *s, Candidate *c) {
-    int pass_count = count_passes(s->job, &c->split);
-    if (least_nanoseconds(s->job, s->limits, pass_count, pass_count - __builtin_popcount(c->joined)) >=
-        time_to_beat(s))
+    int passes = count_passes(s->job, &c->split);
+    int kernels = passes - __builtin_popcount(c->joined);
+    if (least_nanoseconds(s->job, s->limits, passes, kernels) >= time_to_beat(s))
         return;
     arrange(&s->draft, s->passes, c);
-    for (int k = 0; k < s->draft.launch_count; k++)
-        if (s->launches[k].pass_count > 1 &&
-            !can_relay(s->limits, s->launches[k].passes, s->launches[k].pass_count))
+    for (const Launch *launch = s->launches; launch < s->launches + kernels; launch++)
+        if (launch->pass_count > 1 && !can_relay(s->limits, launch->passes, launch->pass_count))
             return;
-    int counts[MAX_PASSES] = {0};
-    for (int i = 0; i < (c->joined ? RELAY_SIZES : 1); i++)
-        try_tiles(s, c, RELAY_THREADS[i], counts);
+    double so_far = 0;
+    for (int p = 0; p < passes; p++) {
+        so_far += shortlist_tiles(s, p, c->joined);
+        if (so_far >= time_to_beat(s))
+            return;
+    }
+    for (int size = 0; size < (c->joined ? RELAY_SIZES : 1); size++)
+        try_variants(s, c, size);
 }
 
 // Tries all passes in one kernel, then pairs of them from either end, then each on its own.
@@ -158,7 +181,10 @@ static void try_split(void *context, const Split *split) {
     }
 }
 
-static void search(Search *s) {
+static skfft_status search(void *context) {
+    Search *s = context;
+    s->ranking = ARENA_NEW(s->arena, Candidate, s->capacity);
+    s->draft.launches = s->launches;
     const Limits *limits = s->limits;
     int64_t longest = (int64_t)limits->shared_per_block * limits->cluster_blocks / point_bytes(s->job);
     if (s->job->real_axis >= 0)
@@ -168,9 +194,12 @@ static void search(Search *s) {
         if (s->count)
             most = (int)min64(most, passes + (passes < 3 ? EXTRA_PASSES : 1));
     }
+    return SKFFT_OK;
 }
 
-static Schedule *build(Arena *arena, const Limits *limits, const Job *job, Candidate *chosen) {
+static Schedule *build(Arena *arena, const Limits *limits, const Job *job, const Candidate *found) {
+    Candidate *chosen = ARENA_NEW(arena, Candidate, 1);
+    *chosen = *found;
     int pass_count = count_passes(job, &chosen->split);
     Schedule *schedule = ARENA_NEW(arena, Schedule, 1);
     *schedule = (Schedule){.job = job, .limits = *limits, .launches = ARENA_NEW(arena, Launch, pass_count)};
@@ -193,15 +222,19 @@ static Limits usable_limits(const Limits *device, const Job *job) {
     return limits;
 }
 
-const Schedule *schedule_job(Arena *arena, const Limits *device, const Job *job, int choice) {
-    Limits usable = usable_limits(device, job);
-    const Limits *limits = &usable;
-    Search s = {
-        .job = job, .limits = limits, .capacity = choice + 1, .draft = {.job = job, .limits = *limits}};
-    s.ranking = ARENA_NEW(arena, Candidate, s.capacity);
-    s.draft.launches = s.launches;
-    search(&s);
-    return s.count > choice ? build(arena, limits, job, &s.ranking[choice]) : NULL;
+skfft_status schedule_job(Arena *arena, const Limits *device, const Job *job, int choice,
+                          const Schedule **schedule) {
+    Limits limits = usable_limits(device, job);
+    Arena scrap = {0};
+    Search s = {job, &limits, &scrap, .capacity = choice + 1, .draft = {.job = job, .limits = limits}};
+    skfft_status status = arena_run(&scrap, search, &s);
+    bool found = status == SKFFT_OK && s.count > choice;
+    Candidate chosen;
+    if (found)
+        chosen = s.ranking[choice];
+    arena_release(&scrap);
+    *schedule = found ? build(arena, &limits, job, &chosen) : NULL;
+    return status;
 }
 
 size_t schedule_scratch_bytes(const Schedule *schedule) {

@@ -24,12 +24,12 @@ enum {
 typedef struct {
     const Limits *limits;
     const Pass *pass;
-    int threads;
+    Shortlist *lists;
+    int list_count;
+    int cluster_blocks;
     bool small;
-    int64_t width[MAX_PIECES];
-    Tiling *found;
-    int count, capacity;
     bool needs_cluster;
+    int64_t width[MAX_PIECES];
     int factoring_count;
     Tile factorings[MOST_FACTORINGS];
 } Search;
@@ -40,42 +40,44 @@ static bool same_kind(const Pass *pass, const Tile *a, const Tile *b) {
            block_points(pass, a) == block_points(pass, b);
 }
 
-static void consider(Search *s, Tile *tile, int threads) {
-    tile->threads = threads;
-    Demand demand = {.hands_over = s->threads != 0};
-    add_demand(&demand, s->limits, s->pass, tile);
+static void consider(const Search *s, Shortlist *list, Tile tile, Demand demand, const Rounds *rounds,
+                     int threads) {
+    tile.threads = threads;
+    add_rounds(&demand, rounds, threads);
     double nanoseconds = kernel_nanoseconds(&demand, s->limits);
+    Tiling *found = list->tilings;
     int at = 0;
-    while (at < s->count && at < s->capacity - 1 && !same_kind(s->pass, tile, &s->found[at].tile))
+    while (at < list->count && at < list->capacity - 1 && !same_kind(s->pass, &tile, &found[at].tile))
         at++;
-    if (nanoseconds >= (at < s->count ? s->found[at].nanoseconds : INFINITY))
+    if (nanoseconds >= (at < list->count ? found[at].nanoseconds : INFINITY))
         return;
-    s->count += at == s->count;
-    for (; at > 0 && s->found[at - 1].nanoseconds > nanoseconds; at--)
-        s->found[at] = s->found[at - 1];
-    s->found[at] = (Tiling){*tile, nanoseconds};
+    list->count += at == list->count;
+    for (; at > 0 && found[at - 1].nanoseconds > nanoseconds; at--)
+        found[at] = found[at - 1];
+    found[at] = (Tiling){tile, nanoseconds};
 }
 
-// Block sizes that fill some stage's rounds.
-static void try_threads(Search *s, Tile *tile) {
-    if (s->threads) {
-        if (block_points(s->pass, tile) <= s->threads * MOST_POINTS_A_THREAD)
-            consider(s, tile, s->threads);
+// The given block sizes, or else those that fill some stage's rounds.
+static void try_threads(Search *s, const Tile *tile) {
+    Demand demand = {0};
+    Rounds rounds;
+    add_pass(&demand, &rounds, s->limits, s->pass, tile);
+    if (s->lists->threads) {
+        for (Shortlist *list = s->lists; list < s->lists + s->list_count; list++)
+            if (block_points(s->pass, tile) <= list->threads * MOST_POINTS_A_THREAD)
+                consider(s, list, *tile, demand, &rounds, list->threads);
         return;
     }
-    Stage stages[MAX_STAGES];
-    int count = list_stages(s->pass, tile, stages);
     bool tried[MOST_THREADS / WARP + 1] = {false};
-    for (const Stage *stage = stages; stage < stages + count; stage++) {
-        if (stage->digit == NO_DIGIT && tile->radix_count)
+    for (const struct StageWork *stage = rounds.stages; stage < rounds.stages + rounds.stage_count; stage++) {
+        if (stage->only_copies && tile->radix_count)
             continue;
-        int size = stage_points(s->pass, tile, stage, true);
-        int fewest = (int)ceil_div(SMALLEST_CAP / (s->small ? 2 : 1), size);
-        for (int rounds = fewest; rounds <= fewest * MOST_ROUNDS && rounds * size <= MOST_POINTS_A_THREAD + 1;
-             rounds *= 2) {
-            int threads = (int)min64(round_up(ceil_div(stage->items, rounds), WARP), MOST_THREADS);
+        int fewest = (int)ceil_div(SMALLEST_CAP / (s->small ? 2 : 1), stage->points);
+        int most = (int)min64((int64_t)fewest * MOST_ROUNDS, (MOST_POINTS_A_THREAD + 1) / stage->points);
+        for (int count = fewest; count <= most; count *= 2) {
+            int threads = (int)min64(round_up(ceil_div(stage->items, count), WARP), MOST_THREADS);
             if (!tried[threads / WARP])
-                consider(s, tile, threads);
+                consider(s, s->lists, *tile, demand, &rounds, threads);
             tried[threads / WARP] = true;
         }
     }
@@ -130,7 +132,7 @@ static void try_clusters(Search *s, Tile tile) {
         try_copies(s, tile);
     int64_t least =
         s->small ? SMALLEST_TILE_BYTES / 4 : min64(AMPLE_TILE_BYTES * 3 / 4, s->limits->shared_per_block / 2);
-    int64_t most = s->threads ? 1 : min64(s->limits->cluster_blocks, bytes / least);
+    int64_t most = min64(s->cluster_blocks, bytes / least);
     for (tile.cluster = (int)max64(2, ceil_div(bytes, s->limits->shared_per_block)); tile.cluster <= most;
          tile.cluster++)
         for (tile.cut = 1; tile.cut < tile.radix_count; tile.cut++) {
@@ -193,7 +195,7 @@ static bool widen(Search *s, const Tile *tile) {
     int64_t store = whole_stretch(pass, tile, &pass->store);
     int64_t bytes = (int64_t)block_points(pass, tile) * point_bytes(pass->job);
     int piece = next_column(s, load < store ? &pass->load : &pass->store);
-    int64_t room = (int64_t)s->limits->shared_per_block * (s->threads ? 1 : s->limits->cluster_blocks);
+    int64_t room = (int64_t)s->limits->shared_per_block * s->cluster_blocks;
     if (piece < 0 || 2 * bytes > room ||
         (bytes >= AMPLE_TILE_BYTES && min64(load, store) >= AMPLE_STRETCH_BYTES))
         return false;
@@ -228,16 +230,20 @@ static void try_factoring(Search *s, int cap, int leader, bool rising) {
     try_columns(s, tile);
 }
 
-int find_tiles(const Limits *limits, const Pass *pass, int threads, Tiling *found, int capacity) {
-    Search s = {limits, pass, threads, is_small(pass->job, limits), .found = found, .capacity = capacity};
+void find_tiles(const Limits *limits, const Pass *pass, Shortlist *lists, int list_count) {
+    Search s = {limits,
+                pass,
+                lists,
+                list_count,
+                lists->threads ? 1 : limits->cluster_blocks,
+                .small = is_small(pass->job, limits)};
     for (int cap = LARGEST_BUTTERFLY_BYTES / point_bytes(pass->job); cap >= SMALLEST_CAP; cap /= 2) {
         try_factoring(&s, cap, -1, false);
         for (int leader = 0; is_halved(pass, 0) && leader < pass->split.piece_count; leader++)
             if (transforms(pass, leader))
                 try_factoring(&s, cap, leader, false);
         // Another order changes only which digits a cluster can share out.
-        if (!threads && !s.small && limits->cluster_blocks > 1)
+        if (!s.small && s.cluster_blocks > 1)
             try_factoring(&s, cap, -1, true);
     }
-    return s.count;
 }

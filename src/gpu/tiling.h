@@ -7,6 +7,14 @@ typedef struct {
     double nanoseconds;
 } Tiling;
 
-// Finds up to `capacity` tiles that differ in kind, fastest first, and returns how many. With a
-// thread count, they are for that block size and use no cluster.
-int find_tiles(const Limits *limits, const Pass *pass, int threads, Tiling *found, int capacity);
+enum { MOST_VARIANTS = 12 };
+
+// The fastest tiles that differ in kind, in order.
+typedef struct {
+    int threads; // or 0 for any
+    int count, capacity;
+    Tiling tilings[MOST_VARIANTS];
+} Shortlist;
+
+// Fills one list for any block size, or several for the given sizes, which then use no cluster.
+void find_tiles(const Limits *limits, const Pass *pass, Shortlist *lists, int list_count);
