@@ -6,6 +6,8 @@
 
 // A variable's leading bits are known to the code, which lets most comparisons with it fold.
 enum { KNOWN_BITS = 4 };
+// Shorter rows are often copied several at a time, which is cheap only with a known stride.
+enum { LONG_ROW = 1024 };
 // Leaves room to add any offset.
 static const Range POINTER_RANGE = {0, INT64_C(1) << 60};
 
@@ -42,6 +44,11 @@ static Value variable(Port *port, int64_t value) {
     return ir_given(port->f, OP_PARAMETER, number, (Range){low, low + unit - 1});
 }
 
+Value hidden_zero(Generator *g) {
+    return ir_given(g->port.f, OP_PARAMETER, argument_number(g, (Argument){.kind = ARGUMENT_INTEGER}),
+                    (Range){0, 1});
+}
+
 static Value pointer(Generator *g, Argument argument) {
     argument.kind = ARGUMENT_POINTER;
     return ir_given(g->port.f, OP_PARAMETER, argument_number(g, argument), POINTER_RANGE);
@@ -55,7 +62,8 @@ Value buffer_pointer(Generator *g, Buffer buffer, int64_t offset) {
 static bool has_variable_stride(const Generator *g, const View *view, int axis) {
     const Job *job = g->schedule->job;
     bool is_data = view == &job->in.view || view == &job->out.view;
-    return is_data && !(job->transformed >> axis & 1) && (!view->is_complex || job->kind == JOB_CONVOLVE);
+    return is_data && !(job->transformed >> axis & 1) &&
+           (job->kind == JOB_CONVOLVE || (!view->is_complex && view->stride[axis] >= LONG_ROW));
 }
 
 static Value address_of(Generator *g, const View *view, const Point *point) {

@@ -18,49 +18,49 @@ enum {
 };
 
 // Nanoseconds of one multiprocessor's share of the memory, for each of these.
-static const double DRAM_BYTE = 0.0440;
-static const double READ_STRETCH = 0.51;
-static const double WRITE_STRETCH = 0.613;
-static const double SHORT_BYTE = 0.0165;
-static const double CROWDED_BYTE = 0.002;
-static const double CROWDED_PARTIAL_SECTOR = 1;
-static const double CLUSTER_STRETCH = 0.05;
-static const double TABLE_LATENCY = 200;
+static const double DRAM_BYTE = 0.0416;
+static const double READ_STRETCH = 0.752;
+static const double WRITE_STRETCH = 0.649;
+static const double SHORT_BYTE = 0.00897;
+static const double CROWDED_BYTE = 0.000966;
+static const double CROWDED_PARTIAL_SECTOR = 0.688;
+static const double CLUSTER_STRETCH = 0.0241;
+static const double TABLE_LATENCY = 56.9;
 
-static const double PAGE = 0.0482;
+static const double PAGE = 0.0526;
 // Likewise of L2, and of the network that leads there and to other multiprocessors.
-static const double L2_READ_SECTOR = 0.353;
-static const double L2_WRITE_SECTOR = 1.36;
-static const double L2_PARTIAL_SECTOR = 0.678;
-static const double NETWORK_READ_SECTOR = 0.296;
-static const double NETWORK_WRITE_SECTOR = 0.128;
-static const double NETWORK_REMOTE_SECTOR = 1.74;
+static const double L2_READ_SECTOR = 0.213;
+static const double L2_WRITE_SECTOR = 1.53;
+static const double L2_PARTIAL_SECTOR = 0.585;
+static const double NETWORK_READ_SECTOR = 0.258;
+static const double NETWORK_WRITE_SECTOR = 0.511;
+static const double NETWORK_REMOTE_SECTOR = 1.33;
 // And of the multiprocessor itself.
-static const double INSTRUCTION = 0.118;
-static const double WAVEFRONT = 0.151;
-static const double BLOCK_START = 138;
+static const double INSTRUCTION = 0.184;
+static const double WAVEFRONT = 0.45;
+static const double BLOCK_START = 129;
 // Instructions cost double in code of this length, which outgrows their cache.
-static const double LONG_CODE = 5490;
+static const double LONG_CODE = 6910;
 // Tables miss L1 half of the time when they are this many times its size.
-static const double CROWDED_L1 = 0.467;
+static const double CROWDED_L1 = 0.495;
 
 // What a block waits for, in nanoseconds.
-static const double BLOCK_LATENCY = 60.3;
-static const double DRAM_LATENCY = 1190;
-static const double STAGE_LATENCY = 46.1;
-static const double SERIAL_INSTRUCTION = 0.84;
-static const double CLUSTER_LATENCY = 620;
-static const double HANDOVER_LATENCY = 330;
+static const double BLOCK_LATENCY = 38.1;
+static const double DRAM_LATENCY = 177;
+static const double STAGE_LATENCY = 19.8;
+static const double SERIAL_INSTRUCTION = 0.52;
+static const double CLUSTER_LATENCY = 402;
+static const double HANDOVER_LATENCY = 184;
 // And how much of its own use of the multiprocessor and of the network it waits for.
-static const double OWN_WORK = 0.826;
-static const double OWN_TRAFFIC = 0.576;
+static const double OWN_WORK = 0.582;
+static const double OWN_TRAFFIC = 0.783;
 // Room stands idle while a cluster gathers: this part for each of its blocks, if each fills a
 // multiprocessor.
-static const double CLUSTER_GATHERING = 0.0509;
+static const double CLUSTER_GATHERING = 0.0346;
 
 // A kernel's start on the device, clearing counters before it, and either of them on the host.
-static const double KERNEL_START = 1450;
-static const double CLEARING = 7850;
+static const double KERNEL_START = 1540;
+static const double CLEARING = 7260;
 static const double HOST_LAUNCH = 2600;
 
 // Padding against bank conflicts, as a part of the tile.
@@ -146,8 +146,8 @@ double kernel_nanoseconds(const Demand *demand, const Limits *limits) {
         (d->stages * STAGE_LATENCY + d->lookups * misses * TABLE_LATENCY + d->serial * SERIAL_INSTRUCTION) /
             d->blocks +
         OWN_WORK * fmax(issue, exchange) + OWN_TRAFFIC * network +
-        (d->reads.dram_bytes > 0 ? DRAM_LATENCY : 0) + (d->cluster > 1 ? CLUSTER_LATENCY : 0) +
-        (d->hands_over ? HANDOVER_LATENCY : 0);
+        (d->reads.dram_bytes > 0 ? DRAM_LATENCY * d->batches / d->blocks : 0) +
+        (d->cluster > 1 ? CLUSTER_LATENCY : 0) + (d->hands_over ? HANDOVER_LATENCY : 0);
 
     // Room is a resource too: only so many blocks are resident, and each stays for its own latencies.
     double each = ceil(d->blocks / limits->processors);

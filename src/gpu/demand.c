@@ -6,21 +6,22 @@
 
 #include <math.h>
 
-// Registers as ptxas allots them: for each word of a butterfly, and beside the butterfly. A
-// convolution keeps its addresses for the way back.
-static const double REGISTERS_PER_WORD = 1.15;
-static const double SPARE_REGISTERS = 24;
-static const double CONVOLUTION_REGISTERS = 8;
+// The registers that ptxas needs beside a butterfly's points, to compile it without spills.
+enum { ADDRESS_REGISTERS = 15, TWIDDLE_REGISTERS = 5, PRIME_REGISTERS = 8 };
+// Likewise for each word of the points: uneven butterflies have more values on the way, and a
+// convolution's filter should be loaded while the forward butterfly runs.
+static const double UNEVEN_REGISTERS = 0.12;
+static const double FILTER_REGISTERS = 0.6;
 // Instructions to find a butterfly's place, for each digit.
-static const double PLACE_INSTRUCTIONS = 2.18;
+static const double PLACE_INSTRUCTIONS = 1.44;
 // Digits that are no powers of two keep some bank conflicts.
-static const double UNEVEN_CONFLICTS = 4.84;
+static const double UNEVEN_CONFLICTS = 0.3;
 // A job that fits this part of L2 runs from it.
 static const double CACHED_PART = 0.5;
-static const double KEPT_TABLE_PART = 0.3;
+static const double KEPT_TABLE_PART = 0.00641;
 // For a prime digit: instructions to pad a seat, for each inner radix, and extra turns at the banks.
-static const double SEAT_INSTRUCTIONS = 3;
-static const double SEAT_CONFLICTS = 2;
+static const double SEAT_INSTRUCTIONS = 1.16;
+static const double SEAT_CONFLICTS = 4.69;
 enum { PAGE_BYTES = 2 << 20, BURST_BYTES = 64 };
 
 double job_points(const Job *job) {
@@ -220,6 +221,21 @@ static void add_exchange(const Count *c, const Stage *stage) {
         bytes / SECTOR_BYTES * overreach(stretch, WARP * element, SECTOR_BYTES, element);
 }
 
+static int spare_registers(const Count *c, const Stage *stage) {
+    int words = stage_words(c->pass, stage);
+    double spare = ADDRESS_REGISTERS +
+                   (stage->radix & (stage->radix - 1) ? UNEVEN_REGISTERS * words * (1 + words / 64.0) : 0);
+    Twiddles twiddles = plan_twiddles(c->pass, c->tile, stage);
+    if (twiddles.part_count)
+        spare += TWIDDLE_REGISTERS +
+                 (double)min64(twiddles.loads, TWIDDLE_REGISTERS) * point_bytes(c->pass->job) / 4;
+    if ((stage->forward && stage->backward) || (stage->end && c->pass->job->kind == JOB_CONVOLVE))
+        spare += FILTER_REGISTERS * words;
+    for (int d = 0; d < c->tile->radix_count; d++)
+        spare += c->tile->digits[d].inner_count ? PRIME_REGISTERS : 0;
+    return (int)spare;
+}
+
 static double count_blocks(const Pass *pass, const Tile *tile) {
     double blocks = tile->cluster;
     for (int i = 0; i < pass->split.piece_count; i++)
@@ -236,18 +252,19 @@ void add_pass(Demand *demand, Rounds *rounds, const Limits *limits, const Pass *
     double slowdown = pass->job->precision == SKFFT_F64 ? limits->f64_slowdown : 1;
     rounds->blocks = c.blocks;
     rounds->stage_count = count;
-    rounds->spare_registers =
-        (int)(SPARE_REGISTERS + (pass->kind == JOB_CONVOLVE ? CONVOLUTION_REGISTERS : 0));
+    rounds->first = stages[0];
+    rounds->first_order = memory_order(tile, &pass->load, stages[0].digit);
     for (int s = 0; s < count; s++) {
         const Stage *stage = &stages[s];
         Work work = butterfly_work(&c, stage, (s > 0) + (s < count - 1));
         bool sends = exchanges_after(stages, count, s);
-        bool real = stage->is_real || is_halved(pass, stage->digit);
+
         rounds->stages[s] = (struct StageWork){
             .items = stage->items,
-            .words = stage->radix * point_bytes(pass->job) / (real ? 8 : 4),
+            .words = stage_words(pass, stage),
             .points = stage_points(pass, tile, stage, true),
-            .holds_all = s == 0 || sends,
+            .spare_registers = spare_registers(&c, stage),
+            .sends = sends,
             .only_copies = stage->radix == 1,
             .instructions = fmax(work.arithmetic * slowdown, work.arithmetic + work.others),
             .code = work.arithmetic + work.others,
@@ -272,12 +289,15 @@ void add_rounds(Demand *demand, const Rounds *rounds, int threads) {
     demand->threads = threads;
     for (const struct StageWork *stage = rounds->stages; stage < rounds->stages + rounds->stage_count;
          stage++) {
-        int count = (stage->items + threads - 1) / threads;
+        bool is_first = stage == rounds->stages;
+        int count = is_first ? deal_items(&rounds->first, &rounds->first_order, threads).rounds
+                             : (stage->items + threads - 1) / threads;
+        int held = is_first ? rounds_in_flight(count, stage->words) : stage->sends ? count : 1;
+        demand->batches += is_first ? rounds->blocks * (double)ceil_div(count, held) : 0;
         demand->serial += rounds->blocks * count * stage->instructions;
         demand->lookups += rounds->blocks * count * stage->lookups;
         demand->code += count * stage->code;
-        int words = stage->words * (stage->holds_all ? count : 1);
-        demand->registers =
-            (int)max64(demand->registers, (int)(words * REGISTERS_PER_WORD) + rounds->spare_registers);
+        int words = stage->words * held;
+        demand->registers = (int)max64(demand->registers, words + stage->spare_registers);
     }
 }

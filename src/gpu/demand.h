@@ -22,6 +22,7 @@ typedef struct {
     double instructions;   // of warps
     double wavefronts;     // of shared memory and L1
     double stages;
+    double batches; // of loads that one thread of each block waits for in turn
     double lookups; // times that one thread of each block waits for a table
     double serial;  // instructions that one thread of each block runs in a row
     // Of the kernel
@@ -37,13 +38,16 @@ typedef struct {
     int stage_count;
     struct StageWork {
         int items;
-        int words;      // of one butterfly
-        int points;     // likewise, in shared memory
-        bool holds_all; // of its rounds at once, because it waits for memory or for other blocks
+        int words; // of one butterfly
+        int spare_registers;
+        int points; // of one butterfly, in shared memory
+        bool sends;
         bool only_copies;
         double instructions, code, lookups; // for one butterfly
     } stages[MAX_STAGES];
-    int spare_registers;
+
+    Stage first;
+    Order first_order;
 } Rounds;
 
 // Adds a pass to the kernel that the demand describes, in two parts, so that block sizes are quick to try.

@@ -3,6 +3,8 @@
 #include "gpu/radices.h"
 #include "math/integer.h"
 
+enum { LARGEST_LEADER = 100 }; // larger real butterflies spill
+
 typedef struct {
     const Pass *pass;
     Tile *tile;
@@ -21,7 +23,7 @@ static Digit *add_radix(Maker *m, int piece, int radix) {
 // Reals take half the registers, so it may be twice the cap, and the larger it is the less halving
 // wastes. If the piece is one large prime, it is 1 and halves nothing.
 static void add_leader(Maker *m, int piece, int cap) {
-    int lead = 2 * cap;
+    int lead = (int)min64(2 * (int64_t)cap, LARGEST_LEADER);
     while (m->left[piece] % lead || beyond_butterflies(lead, m->pass->job->precision) > 1)
         lead--;
     add_radix(m, piece, lead);

@@ -22,6 +22,9 @@ static const Range SHARED_RANGE = {0, 1 << 30};
 void start_generator(Generator *g, Function *f, const Schedule *schedule, Kernel *kernel);
 Value buffer_pointer(Generator *g, Buffer buffer, int64_t offset);
 
+// Zero, but the compiler does not know it.
+Value hidden_zero(Generator *g);
+
 // A point of a pass, by the index of each piece.
 typedef struct {
     Value index[MAX_PIECES];

@@ -1,5 +1,6 @@
 // Which butterflies a thread has, and where their points are in the pass.
 #include "gpu/builder.h"
+#include "math/integer.h"
 
 Value thread_of(const Builder *b) {
     return ir_given(b->f, OP_THREAD, 0, (Range){0, b->tile->threads - 1});
@@ -9,14 +10,24 @@ Value rank_of(const Builder *b) {
     return ir_given(b->f, OP_RANK, 0, (Range){0, b->tile->cluster - 1});
 }
 
+// The compiler would otherwise keep what two stages both compute in registers, and spill it.
+static Value thread_in_stage(const Builder *b, int s) {
+    Value thread = s ? ir_term(b->f, hidden_zero(b->g), s, thread_of(b)) : thread_of(b);
+    return ir_within(b->f, thread, b->tile->threads);
+}
+
 void number_item(const Builder *b, int s, int round, Item *item) {
     Function *f = b->f;
     const Stage *stage = &b->stages[s];
     const Order *order = &b->layout.order[s];
-    int first = round * b->tile->threads;
-    int64_t left = stage->items - first;
-    item->active = ir_below(f, thread_of(b), left);
-    Value rest = ir_affine(f, ir_within(f, thread_of(b), left), 1, first);
+    Deal deal = deal_items(stage, s == 0 ? order : NULL, b->tile->threads);
+    int rounds_a_row = (deal.row + deal.step - 1) / deal.step;
+    int in_row = round % rounds_a_row * deal.step;
+    int64_t count = min64(deal.step, deal.row - in_row);
+    Value thread = thread_in_stage(b, s);
+    item->active = ir_below(f, thread, count);
+    Value rest =
+        ir_affine(f, ir_within(f, thread, count), 1, (int64_t)round / rounds_a_row * deal.row + in_row);
     for (int i = 0; i < order->count; i++) {
         int d = order->digits[i];
         item->digit[d] = ir_remainder(f, rest, stage->extent[d]);

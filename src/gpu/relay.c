@@ -8,8 +8,8 @@
 // flight. What is on its way stays in L2 up to the held part, and is all lost by the lost part.
 static const double GAP_PART = 0.14;
 
-static const double HELD_PART = 0.143;
-static const double LOST_PART = 0.76;
+static const double HELD_PART = 0.141;
+static const double LOST_PART = 0.706;
 // More slices would mix the passes no better, and waste tickets where they divide the tiles unevenly.
 enum { MOST_SLICES = 32, COUNTER_ALIGNMENT = 256 };
 

@@ -33,7 +33,11 @@ static void write_item(const Builder *b, int s, Item *item) {
     const End *end = &b->pass->store;
 
     bool is_real = holds_reals(b, stage, !stage->backward);
-    for (int j = 0; j < stage_points(b->pass, b->tile, stage, !stage->backward); j++) {
+    int points = stage_points(b->pass, b->tile, stage, !stage->backward);
+    bool mirrors = s == b->stage_count - 1 && end->mirror != MIRROR_NONE;
+    for (int i = 0; i < points; i++) {
+        // Points from opposite ends of the butterfly then share sectors, which L2 merges best at once.
+        int j = !mirrors ? i : i % 2 ? points - 1 - i / 2 : i / 2;
         select_point(b, stage, item, j);
         if (s == b->stage_count - 1) {
             Place place = place_of(b, item, end->is_late, YES);
@@ -83,47 +87,59 @@ static void transform_item(const Builder *b, const Stage *stage, Item *item) {
     }
 }
 
-// The first stage reads all its rounds at once, to have many loads in flight. So does one that sends,
-// because the other blocks are about to write where it reads.
-static void generate_stage(Builder *b, int s) {
+// The wait for the other blocks comes as late as it can while every thread still passes it.
+static void finish_round(Builder *b, int s, Item *item, bool is_read, bool waits) {
     Function *f = b->f;
     const Stage *stage = &b->stages[s];
-    int rounds = (int)ceil_div(stage->items, b->tile->threads);
-    bool sends = exchanges_after(b->stages, b->stage_count, s);
+    if (waits && item->active != YES)
+        ir_effect(f, OP_CLUSTER_WAIT, NONE, NONE);
+    Value start = ir_if(f, item->active);
+    if (!is_read)
+        read_item(b, s, item, YES);
+    (stage->inner == NO_DIGIT ? transform_item : transform_inner)(b, stage, item);
+    if (waits && item->active == YES)
+        ir_effect(f, OP_CLUSTER_WAIT, NONE, NONE);
+    write_item(b, s, item);
+    ir_end(f, start);
+}
+
+// The first stage reads ahead, to have many loads in flight. One that sends reads all of its rounds,
+// because the other blocks are about to write where it reads.
+static void generate_rounds(Builder *b, int s, bool sends) {
+    const Stage *stage = &b->stages[s];
+    int rounds = deal_items(stage, s == 0 ? &b->layout.order[s] : NULL, b->tile->threads).rounds;
     bool reads_ahead = s == 0 || sends;
-    Item *items = ARENA_NEW(f->arena, Item, rounds);
-    for (int round = 0; round < rounds; round++) {
-        number_item(b, s, round, &items[round]);
-        if (reads_ahead)
-            read_item(b, s, &items[round], items[round].active);
+    int together = s == 0 ? rounds_in_flight(rounds, stage_words(b->pass, stage)) : sends ? rounds : 1;
+    Item *items = ARENA_NEW(b->f->arena, Item, together);
+    for (int first = 0; first < rounds; first += together) {
+        int count = (int)min64(together, rounds - first);
+        for (int i = 0; i < count; i++) {
+            number_item(b, s, first + i, &items[i]);
+            if (reads_ahead)
+                read_item(b, s, &items[i], items[i].active);
+        }
+        if (sends && s > 0)
+            ir_emit(b->f, (Node){.op = OP_CLUSTER_ARRIVE, .number = true});
+        for (int i = 0; i < count; i++)
+            finish_round(b, s, &items[i], reads_ahead, sends && first + i == 0);
     }
-    if (sends && s > 0)
-        ir_emit(f, (Node){.op = OP_CLUSTER_ARRIVE, .number = true});
-    // The wait comes as late as it can while every thread still passes it.
-    bool waits_late = items[0].active == YES;
+}
+
+static void generate_stage(Builder *b, int s) {
+    bool sends = exchanges_after(b->stages, b->stage_count, s);
+    bool is_last = s == b->stage_count - 1;
+    // A wait for other blocks shares the last barrier, if there is one.
     if (b->stage_count == 1 && b->site->before_store.counter) {
         await_counter(b->g, &b->site->before_store);
-        ir_effect(f, OP_BARRIER, NONE, NONE);
+        ir_effect(b->f, OP_BARRIER, NONE, NONE);
     }
-    if (sends && !waits_late)
-        ir_effect(f, OP_CLUSTER_WAIT, NONE, NONE);
-
-    for (int round = 0; round < rounds; round++) {
-        Value start = ir_if(f, items[round].active);
-        if (!reads_ahead)
-            read_item(b, s, &items[round], YES);
-        (stage->inner == NO_DIGIT ? transform_item : transform_inner)(b, stage, &items[round]);
-        if (sends && waits_late && round == 0)
-            ir_effect(f, OP_CLUSTER_WAIT, NONE, NONE);
-        write_item(b, s, &items[round]);
-        ir_end(f, start);
-    }
-    if (s == b->stage_count - 2 && !sends)
+    generate_rounds(b, s, sends);
+    if (s == b->stage_count - 2)
         await_counter(b->g, &b->site->before_store);
     if (sends)
         receive_points(b);
-    else if (s + 1 < b->stage_count)
-        ir_effect(f, OP_BARRIER, NONE, NONE);
+    else if (!is_last)
+        ir_effect(b->f, OP_BARRIER, NONE, NONE);
 }
 
 int generate_tile(Generator *g, const Site *site, int shared_allowance) {

@@ -135,6 +135,21 @@ Order memory_order(const Tile *tile, const End *end, int except) {
     return order;
 }
 
+Deal deal_items(const Stage *stage, const Order *order, int threads) {
+    Deal deal = {threads, stage->items, (stage->items + threads - 1) / threads};
+    if (!order || deal.rounds <= FEW_ROUNDS)
+        return deal;
+    int inner = 1;
+    const int *next = order->digits;
+    for (; inner * stage->extent[*next] <= threads; next++)
+        inner *= stage->extent[*next];
+    int rounds_a_row = (int)ceil_div(stage->extent[*next], threads / inner);
+    deal.step = inner * (int)ceil_div(stage->extent[*next], rounds_a_row);
+    deal.row = inner * stage->extent[*next];
+    deal.rounds = stage->items / deal.row * rounds_a_row;
+    return deal;
+}
+
 Order sending_order(const Pass *pass, const Tile *tile, const Stage *stage) {
     if (stage->end)
         return memory_order(tile, stage->end, stage->digit);

@@ -19,6 +19,8 @@ enum {
     MAX_INNER = 4,  // radices in each
     MAX_STAGES = 2 * (MAX_RADICES + MAX_PRIMES * (2 * MAX_INNER - 2)) + 3,
     NO_DIGIT = -1,
+    FEW_ROUNDS = 4,                   // whose addresses all fit in registers
+    MOST_WORDS_IN_FLIGHT = 32,        // of more rounds than those
     SHARED_HEADER_BYTES = LINE_BYTES, // two mailboxes or a ticket, and the points stay aligned
 };
 
@@ -75,6 +77,16 @@ static inline int point_bytes(const Job *job) {
     return 2 * type_bytes(job->precision);
 }
 
+// The registers that a stage's butterfly fills.
+static inline int stage_words(const Pass *pass, const Stage *stage) {
+    return stage->radix * point_bytes(pass->job) / (stage->is_real || is_halved(pass, stage->digit) ? 8 : 4);
+}
+static inline int rounds_in_flight(int rounds, int words) {
+    int most = MOST_WORDS_IN_FLIGHT / words > FEW_ROUNDS ? MOST_WORDS_IN_FLIGHT / words : FEW_ROUNDS;
+    int turns = (rounds + most - 1) / most;
+    return (rounds + turns - 1) / turns;
+}
+
 // The values of a digit that are kept between stages, in all blocks together.
 int kept_size(const Pass *pass, const Tile *tile, int digit);
 // And in one block.
@@ -101,6 +113,15 @@ typedef struct {
 
 // The digits other than `except`, as they lie in memory at that end.
 Order memory_order(const Tile *tile, const End *end, int except);
+
+// How a stage's butterflies are dealt to the threads: `step` in a round, starting afresh with each row.
+typedef struct {
+    int step, row, rounds;
+} Deal;
+
+// The first stage, which gives its order, has several rounds in flight. If they are many, they are
+// dealt so that each is a constant away from the first, and needs no registers but its data's.
+Deal deal_items(const Stage *stage, const Order *order, int threads);
 
 // Of a stage that sends to other blocks. Unless global memory dictates it, this is the order of the
 // end that the data is heading for, with the digits that are shared out last: neighbouring threads
