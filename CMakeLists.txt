@@ -18,6 +18,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ${PROJECT_IS_TOP_LEVEL})
 add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wshadow;-Wstrict-prototypes;-Wmissing-prototypes>")
+add_compile_options($<$<COMPILE_LANGUAGE:C>:-Wno-missing-field-initializers>) # zero means the default
 
 # The driver calls into the library when a graph is destroyed, which may be after dlclose.
 string(APPEND CMAKE_SHARED_LINKER_FLAGS " -Wl,-z,nodelete")
