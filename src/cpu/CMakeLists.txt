@@ -35,9 +35,9 @@ endif()
 set(SKFFT_CPU_SETS "${default_sets}" CACHE STRING "Instruction sets to build besides the baseline: avx2;avx512")
 set(baseline_bytes 16)
 set(avx2_bytes 32)
-set(avx2_flags -mavx2 -mfma)
+set(avx2_flags -mavx2 -mfma -mf16c)
 set(avx512_bytes 64)
-set(avx512_flags -mavx512f -mavx512dq -mavx512vl -mfma)
+set(avx512_flags -mavx512f -mavx512dq -mavx512vl -mfma -mf16c)
 
 # Vector code is optimised in every build type. The printed order of operations keeps few values
 # live, so GCC must not move them.

@@ -175,7 +175,7 @@ Pass *plan_axes(const Planner *planner, Shape shape) {
     Shape slab = slab_of(&shape, batch);
     slab.threads = 1;
     Pass *serial = plan_sequence(planner, &slab);
-    slab.threads = loop.threads;
+    slab.threads = threads_within(bytes_of(planner, &slab, ~0U), loop.threads);
     return loop_or_child(planner, loop, serial,
-                         loop_threads(&loop, serial) < loop.threads ? plan_sequence(planner, &slab) : NULL);
+                         loop_threads(&loop, serial) < slab.threads ? plan_sequence(planner, &slab) : NULL);
 }

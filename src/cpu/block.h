@@ -32,7 +32,7 @@ typedef struct {
     int slab_axis;                    // the batch axis of which a block holds several, or -1
     int64_t extent[MAX_AXES];         // of a block's signal
     int64_t count;                    // of blocks
-    int threads, threads_within;      // share the blocks, or each block
+    int threads, inner_threads;       // share the blocks, or each block
     size_t block_bytes, worker_bytes; // the first is zero if nothing is staged
     // What the passes do for the ends that are not staged, in a forward call and in an inverse one.
     double gain[2];

@@ -172,7 +172,7 @@ static Pass *plan_transform(const Blocks *blocks, const Planner *planner, const 
 static void plan_transforms(Blocks *blocks, const Planner *planner, int threads) {
     const End *ends = blocks->ends;
     bool convolves = blocks->job->kind == JOB_CONVOLVE;
-    blocks->threads_within = threads;
+    blocks->inner_threads = threads;
     blocks->worker_bytes = blocks->block_bytes;
     if (!blocks->job->transformed)
         return;
@@ -214,7 +214,7 @@ void plan_blocks(Blocks *blocks, const Planner *planner, const Job *job, int thr
     plan_transforms(blocks, planner, 1);
     threads = threads_for(blocks->count * (int64_t)blocks->block_bytes, threads);
     int between = (int)min64(affordable_threads(blocks->worker_bytes, threads), blocks->count);
-    int within = threads_for((int64_t)blocks->block_bytes, threads);
+    int within = threads_within((int64_t)blocks->block_bytes, threads);
     if (between >= within)
         blocks->threads = between;
     else

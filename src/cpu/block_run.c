@@ -114,7 +114,7 @@ static void stage(const Staging *block, int side) {
         staging.extent[axis] = min64(staging.extent[axis], end->held[axis]);
     if (end->is_padded)
         memset(staging.block, 0, blocks->block_bytes);
-    share_out(blocks->threads_within, count_pieces(blocks->job->rank, staging.extent, end->rectangle),
+    share_out(blocks->inner_threads, count_pieces(blocks->job->rank, staging.extent, end->rectangle),
               stage_share, &staging);
 }
 

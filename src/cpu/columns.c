@@ -11,15 +11,16 @@ typedef struct {
     bool is_cold;
 } Columns;
 
-// Memory likes runs of a few cache lines. Past that, a wider strip only crowds the cache.
-enum { STRIP_BYTES = 512 };
+// Each row of a strip is one run in memory. Main memory wants long runs; otherwise they crowd the cache.
+enum { CACHED_STRIP_BYTES = 256, UNCACHED_STRIP_BYTES = 1024 };
 
 int64_t strip_width(const Planner *planner, const Lanes *lanes, int64_t lines) {
     const Kernels *kernels = lanes->kernels;
     int64_t vectors = ceil_div(lines, kernels->lanes);
-    int64_t room = planner->is_cold ? 2 * L2_BYTES : 2 * L1_BYTES;
+    int64_t room = planner->job_bytes > L2_BYTES ? 2 * L2_BYTES : 2 * L1_BYTES;
+    int64_t bytes = planner->job_bytes >= UNCACHED_BYTES ? UNCACHED_STRIP_BYTES : CACHED_STRIP_BYTES;
     int64_t least = ceil_div(CACHE_LINE, kernels->slot_bytes);
-    int64_t width = min64(room / lanes->tile_bytes, STRIP_BYTES / kernels->slot_bytes);
+    int64_t width = min64(room / lanes->tile_bytes, bytes / kernels->slot_bytes);
     return min64(max64(width, least), vectors);
 }
 
@@ -119,7 +120,7 @@ Pass *plan_packed_columns(const Planner *planner, const Kernels *kernels, int64_
         plan_columns(planner, kernels, (Lines){.points = {length, width * point, width * point}, lines});
     if (!columns)
         return NULL;
-    Loop loop = {1, {lines}, 0, 1, MAX_LANES, width, threads_for(length * width * point, threads)};
+    Loop loop = {1, {lines}, 0, 1, MAX_LANES, width, threads_within(length * width * point, threads)};
     loop.threads = loop_threads(&loop, columns);
     Pass *pass = plan_loop(planner, loop, columns);
     pass->cost = columns->cost;

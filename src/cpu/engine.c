@@ -58,11 +58,11 @@ static int64_t cheapest_length(const Device *device, int64_t n, skfft_type preci
 }
 
 static skfft_status schedule(const Device *device, Arena *arena, const Job *job, Task **task) {
-    Planner planner = {arena, device->state, job->precision, 2 * type_bytes(job->precision), false};
-    int64_t bytes = planner.point_bytes >> (job->real_axis >= 0);
+    int point_bytes = 2 * type_bytes(job->precision);
+    Planner planner = {arena, device->state, job->precision, point_bytes,
+                       point_bytes >> (job->real_axis >= 0)};
     for (int axis = 0; axis < job->rank; axis++)
-        bytes *= job->length[axis];
-    planner.is_cold = bytes > L2_BYTES;
+        planner.job_bytes *= job->length[axis];
     CpuTask *self = ARENA_NEW(arena, CpuTask, 1);
     plan_blocks(&self->blocks, &planner, job, device->threads ? device->threads : available_threads());
     self->scratch_bytes = self->blocks.threads * self->blocks.worker_bytes;
@@ -139,8 +139,8 @@ static void describe(const Device *device, const Task *task, Text *text, bool wi
     text_add(text, "  %s", ((const InstructionSet *)device->state)->name);
     if (blocks->block_bytes)
         text_add(text, ", %lld blocks of %zu bytes", (long long)blocks->count, blocks->block_bytes);
-    if (blocks->block_bytes && blocks->threads * blocks->threads_within > 1)
-        text_add(text, ", %d threads", blocks->threads * blocks->threads_within);
+    if (blocks->block_bytes && blocks->threads * blocks->inner_threads > 1)
+        text_add(text, ", %d threads", blocks->threads * blocks->inner_threads);
     for (int side = 0; side < SIDES; side++)
         if (blocks->ends[side].is_staged)
             text_add(text, ", staged %s", names[side]);

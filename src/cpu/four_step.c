@@ -143,7 +143,7 @@ Pass *plan_four_step(const Planner *planner, const Kernels *kernels, Lines lines
     pass->threads = rest->threads;
     pass->children[0] = rest;
     double twisting =
-        2 * radix_cost(kernels, 2, true) + transpose_cost(kernels) + 2 * spill_cost(n * point / 2);
+        3 * radix_cost(kernels, 2, true) + transpose_cost(kernels) + 2 * spill_cost(n * point / 2);
     pass->cost = ((lanes.cost + height * twisting) * self->vectors + rest->cost) / pass->threads;
     pass->scratch_bytes =
         self->matrix_bytes + max64(pass->threads * self->width * lanes.tile_bytes, rest->scratch_bytes);

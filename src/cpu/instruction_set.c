@@ -28,7 +28,7 @@ static bool is_supported(const InstructionSet *set) {
         return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
                __builtin_cpu_supports("avx512vl");
     if (strcmp(set->name, "avx2") == 0)
-        return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+        return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"); // F16C is older than both
 #endif
     return set->name != NULL;
 }

@@ -5,11 +5,12 @@
 #include <math.h>
 
 // The cost model, in cycles for each slot, fitted to timings of the codelets on Zen 3.
-static const double LEAST_COST = 2.3;     // of loading and storing it
+static const double LEAST_COST = 2.1;     // of loading and storing it
 static const double OPERATION_COST = 0.3; // of any arithmetic
 static const double PRODUCT_COST = 0.55;  // more, since a product also loads or copies an operand
+static const double STAGE_COST = 0.4;     // more than in a loop timed alone
 static const double TWIDDLE_COST = 1.1;
-static const double CROWDING_COST = 1.3; // more, if the butterfly leaves the twiddles no registers
+static const double CROWDING_COST = 1.8; // more, if the butterfly leaves the twiddles no registers
 static const double SHUFFLE_COST = 1.1;  // for each round of a transposition
 static const double WIDEST_COST = 1.25;  // a factor: many processors have fewer units of 512 bits
 static const double L2_COST = 3, L3_COST = 12;
@@ -76,7 +77,7 @@ typedef struct {
 } Search;
 
 static double cost_of(const Lanes *lanes, int radix, bool twiddled) {
-    return radix_cost(lanes->kernels, radix, twiddled) + (double)CALL_COST / lanes->length;
+    return radix_cost(lanes->kernels, radix, twiddled) + STAGE_COST + (double)CALL_COST / lanes->length;
 }
 
 static void list_candidates(Search *search) {
@@ -171,6 +172,8 @@ bool plan_lanes(Lanes *lanes, const Kernels *kernels, int64_t length, bool enter
     list_candidates(&search);
     search_radices(&search, &(Radices){.count = length == 1, .radix = {1}}, (int)length, 0);
     const Radices *best = &search.best;
+    if (best->count == 0)
+        return false;
     int parts = best->radix[best->count - 1];
     ptrdiff_t slot = kernels->slot_bytes;
     lanes->count = best->count;

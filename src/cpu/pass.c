@@ -26,6 +26,10 @@ int threads_for(int64_t bytes, int most) {
     return (int)max64(1, min64(most, bytes / BYTES_PER_THREAD));
 }
 
+int threads_within(int64_t transform_bytes, int most) {
+    return transform_bytes < SPLIT_TRANSFORM_BYTES ? 1 : threads_for(transform_bytes, most);
+}
+
 int affordable_threads(size_t scratch_each, int most) {
     return (int)min64(most, max64(2, SHARED_SCRATCH_LIMIT / max64(1, (int64_t)scratch_each)));
 }

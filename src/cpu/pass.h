@@ -9,11 +9,14 @@ enum {
     // What we count on having. Sizes are not detected, so a plan is the same on every such processor.
     L1_BYTES = 32 << 10,
     L2_BYTES = 512 << 10,
-    PREFETCHED_BYTES = 4 * L2_BYTES, // columns that span more than this are worth prefetching
+    PREFETCHED_BYTES = 8 * L2_BYTES, // columns that span more than this are worth prefetching
+    UNCACHED_BYTES = 16 << 20,       // a job this large comes from main memory
     STREAMED_BYTES = 32 << 20,       // output this large would not be in any cache when it is next read
     CYCLES_PER_SLOT = 6,             // in a typical stage
     // A thread must have this much data to earn the microsecond or two that it takes to start.
     BYTES_PER_THREAD = 64 << 10,
+    // Threads that split one transform pass its data between their caches, which must be earned too.
+    SPLIT_TRANSFORM_BYTES = 512 << 10,
     // The scratch of all threads together, leaving room under the promised 64 MiB for the rest.
     SHARED_SCRATCH_LIMIT = 24 << 20,
 };
@@ -55,7 +58,7 @@ typedef struct {
     const InstructionSet *set;
     skfft_type precision;
     int point_bytes;
-    bool is_cold; // whether the job's data is too much for the second cache
+    int64_t job_bytes; // of its data, which tells where that will be found
 } Planner;
 
 typedef enum { COMPLEX, REAL_FORWARD, REAL_BACKWARD } Form;
@@ -124,6 +127,7 @@ void *new_pass(const Planner *planner, size_t size, const PassKind *kind, const 
 #define NEW_PASS(planner, Type, ...) ((Type *)new_pass(planner, sizeof(Type), __VA_ARGS__))
 Pass *cheaper(Pass *a, Pass *b); // either may be NULL
 int threads_for(int64_t bytes, int most);
+int threads_within(int64_t transform_bytes, int most);
 int affordable_threads(size_t scratch_each, int most);
 // exp(-2 pi i rows(row) columns(column) / order), as interleaved points.
 skfft_status fill_roots(const Kernels *kernels, void *points, int64_t order, Progression rows,

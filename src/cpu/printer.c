@@ -15,17 +15,16 @@ enum { TWIDDLES = MAX_RADIX, GAIN = 2 * MAX_RADIX, SLOTS };
 typedef struct {
     const char *name;
     bool from_columns, to_columns, twiddled;
-    const char *to; // where a butterfly's first output goes
+    const char *loop; // in simd/codelet.h
 } Family;
 
 static const Family families[CODELET_KINDS] = {
-    [CODELET_ENTER] = {"enter", true, false, false, "out + s.places[j] + i * s.out.repeat"},
-    [CODELET_TURN] = {"turn", true, false, false, NULL},
-    [CODELET_PLAIN] = {"plain", false, false, false, "from"},
-    [CODELET_TWIDDLED] = {"twiddled", false, false, true, "from"},
-    [CODELET_LEAVE] = {"leave", false, true, false, "out + j * s.out.step + i * sizeof(Slot)"},
-    [CODELET_TWIDDLED_LEAVE] = {"twiddled_leave", false, true, true,
-                                "out + j * s.out.step + i * sizeof(Slot)"},
+    [CODELET_ENTER] = {"enter", true, false, false, "run_entering"},
+    [CODELET_TURN] = {"turn", true, false, false, "run_turning"},
+    [CODELET_PLAIN] = {"plain", false, false, false, "run_from_tile"},
+    [CODELET_TWIDDLED] = {"twiddled", false, false, true, "run_from_tile"},
+    [CODELET_LEAVE] = {"leave", false, true, false, "run_from_tile"},
+    [CODELET_TWIDDLED_LEAVE] = {"twiddled_leave", false, true, true, "run_from_tile"},
 };
 
 typedef struct {
@@ -55,10 +54,10 @@ static Complex parameter(Function *f, int slot) {
 static void print_load(const Printer *p, int slot) {
     const Family *family = &families[p->kind];
     if (slot < TWIDDLES)
-        printf("Slot x%d = load_%s(from + %d * s.in.leg);\n", slot, family->from_columns ? "points" : "slot",
+        printf("Slot x%d = load_%s(from + %d * from_leg);\n", slot, family->from_columns ? "points" : "slot",
                slot);
     else if (p->kind == CODELET_TURN)
-        printf("Slot x%d = load_slot(twiddles + %d);\n", slot, slot - TWIDDLES - 1);
+        printf("Slot x%d = load_slot((const Slot *)twiddles + %d);\n", slot, slot - TWIDDLES - 1);
     else
         printf("Slot x%d = broadcast_pair(twiddles, %d);\n", slot, slot - TWIDDLES - 1);
 }
@@ -125,12 +124,7 @@ static void print_slot(const Printer *p, Complex value) {
 
 static void print_store(Printer *p, int leg, Complex value) {
     define_slot(p, value);
-    if (p->kind == CODELET_TURN)
-        printf("store_slot(y + %d, ", leg);
-    else if (families[p->kind].to_columns)
-        printf("store_points(to + %d * s.out.leg, ", leg);
-    else
-        printf("store_slot(to + %d * s.%s.leg, ", leg, p->kind == CODELET_ENTER ? "out" : "in");
+    printf("store_%s(to + %d * to_leg, ", families[p->kind].to_columns ? "points" : "slot", leg);
     print_slot(p, value);
     printf(");\n");
 }
@@ -185,18 +179,8 @@ static Radix print_butterfly(Arena *arena, CodeletKind kind, int radix) {
 static Radix print_codelet(Arena *arena, CodeletKind kind, int radix) {
     const Family *family = &families[kind];
     printf("INLINE void %s_%d_body(BODY_PARAMETERS) {\n", family->name, radix);
-    if (kind == CODELET_TURN)
-        printf("const Slot *twiddles = (const Slot *)s.twiddles + j * %d;\nSlot y[%d];\n", radix - 1, radix);
-    else if (family->twiddled)
-        printf("const Pair *twiddles = (const Pair *)s.twiddles + j * %d;\n", radix - 1);
-    if (family->to)
-        printf("char *to = opaque(%s);\n", family->to);
     Radix counts = print_butterfly(arena, kind, radix);
-    if (kind == CODELET_TURN)
-        printf("store_turned(out, s.out.repeat, (const int32_t *)opaque(s.places + i), y, %d);\n", radix);
-    printf("}\nCODELET(%s_%d, %s, %d, %d, %d)\n\n", family->name, radix,
-           kind == CODELET_TURN ? "turn_each" : "sweep_each", radix, family->from_columns,
-           family->to_columns);
+    printf("}\nCODELET(%s_%d, %s, %d, %d)\n\n", family->name, radix, family->loop, kind, radix);
     return counts;
 }
 

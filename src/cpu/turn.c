@@ -40,8 +40,9 @@ static skfft_status fill(Pass *pass, HostDft *dft) {
 static double cost_of(const Lanes *lanes, int radix) {
     const Kernels *kernels = lanes->kernels;
     int64_t tiles = ceil_div(radix, kernels->lanes);
-    double butterfly =
-        radix * radix_cost(kernels, radix, true) + tiles * kernels->lanes * transpose_cost(kernels);
+    double twiddles = radix > 16 ? 2.5 : 1; // the largest have no registers left for them
+    double butterfly = radix * (radix_cost(kernels, radix, false) + twiddles) +
+                       tiles * kernels->lanes * transpose_cost(kernels);
     double spills = lanes->length * spill_cost(2 * lanes->tile_bytes);
     return ceil_div(lanes->length, kernels->lanes) * butterfly + tiles * (lanes->cost + spills);
 }

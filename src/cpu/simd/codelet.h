@@ -7,55 +7,90 @@
 // A turn needs a vector of outputs. Beyond eight vectors of them it only spills.
 #define TURNS(radix) (BUILDS(radix) && (radix) >= LANES && (radix) <= 8 * LANES)
 
-// A body does repeat i of butterfly j, whose first leg is at `from`. Slot 64 is the printer's gain.
-#define UNUSED __attribute__((unused))
+// What the printer prints. It knows the gain as slot 64.
 #define BODY_PARAMETERS                                                                                      \
-    Sweep s, const char *from, char *out UNUSED, int64_t j UNUSED, int64_t i UNUSED, Slot x64 UNUSED
+    const char *from, ptrdiff_t from_leg __attribute__((unused)), char *to,                                  \
+        ptrdiff_t to_leg __attribute__((unused)), const char *twiddles __attribute__((unused)),              \
+        Slot x64 __attribute__((unused))
 typedef void Body(BODY_PARAMETERS);
 
 typedef struct {
+    Body *body;
+    CodeletKind kind;
     int radix;
-    bool from_columns, to_columns;
-} Traits;
+    const Sweep *sweep;
+    const char *in;
+    char *out;
+    int64_t repeats;
+    ptrdiff_t stride;
+    Slot gain;
+    Ahead *ahead;
+} Work;
 
-INLINE void sweep_each(Body *body, Traits traits, Sweep s, const char *in, char *out, int64_t repeats,
-                       Slot gain, Ahead *ahead) {
-    int64_t j = 0;
-    do {
-        int64_t i = 0;
-        do {
-            const char *from = opaque(in + j * s.in.step + i * s.in.repeat);
-            body(s, from, out, j, i, gain);
-            fetch_ahead(ahead, traits.radix);
-        } while (++i < repeats);
-    } while (++j < s.count);
-}
-
-// A turn has a butterfly for each vector of its `columns`.
-INLINE void turn_each(Body *body, Traits traits, Sweep s, const char *in, char *out, int64_t columns,
-                      Slot gain, Ahead *ahead) {
-    int64_t j = 0;
-    do {
-        int64_t column = clamped(j * LANES, columns);
-        body(s, opaque(in + column * sizeof(Pair)), out, j, column, gain);
-        fetch_ahead(ahead, traits.radix);
-    } while (++j < s.count);
-}
-
-INLINE Sweep in_bytes(Sweep s, Traits traits, ptrdiff_t stride) {
-    if (traits.from_columns) {
-        s.in = (Walk){s.in.leg * stride, stride, sizeof(Slot)};
-        s.out.leg = sizeof(Slot);
+// Repeats go innermost, so that each row of columns is read in order.
+INLINE void run_entering(Work w) {
+    Sweep s = *w.sweep;
+    for (int64_t j = 0; j < s.count; j++) {
+        const char *from = w.in + j * w.stride;
+        char *to = w.out + s.places[j];
+        for (int64_t i = w.repeats; i > 0; i--, from += sizeof(Slot), to += s.out.repeat) {
+            w.body(opaque(from), s.in.leg * w.stride, opaque(to), sizeof(Slot), NULL, w.gain);
+            fetch_ahead(w.ahead, w.radix);
+        }
     }
-    if (traits.to_columns)
-        s.out = (Walk){s.out.leg * stride, stride, sizeof(Slot)};
-    return s;
 }
 
-#define CODELET(name, each, ...)                                                                             \
+// There is a butterfly for each vector of the `repeats` columns. Its outputs wait in memory, which
+// costs less than the spills of transposing them all in registers.
+INLINE void run_turning(Work w) {
+    Sweep s = *w.sweep;
+    const char *twiddles = s.twiddles;
+    for (int64_t next = 0; next < w.repeats; next += LANES, twiddles += (w.radix - 1) * sizeof(Slot)) {
+        int64_t column = clamped(next, w.repeats);
+        Slot outputs[MAX_RADIX];
+        w.body(opaque(w.in + column * sizeof(Pair)), s.in.leg * sizeof(Pair), (char *)outputs, sizeof(Slot),
+               twiddles, w.gain);
+        __asm__("" : : "r"(outputs) : "memory");
+        store_turned(w.out, s.out.repeat, (const int32_t *)opaque(s.places + column), outputs, w.radix);
+        fetch_ahead(w.ahead, w.radix);
+    }
+}
+
+typedef struct {
+    int64_t count;
+    ptrdiff_t from, to, twiddles;
+} Nest;
+
+// In place, or leaving. Repeats go innermost unless they are too few to pay for the loop.
+INLINE void run_from_tile(Work w) {
+    Sweep s = *w.sweep;
+    bool leaves = w.kind == CODELET_LEAVE || w.kind == CODELET_TWIDDLED_LEAVE;
+    bool twiddled = w.kind == CODELET_TWIDDLED || w.kind == CODELET_TWIDDLED_LEAVE;
+    ptrdiff_t leg = twiddled ? s.in.leg : (ptrdiff_t)sizeof(Slot);
+    Nest butterflies = {s.count, s.in.step, w.stride, twiddled ? (w.radix - 1) * sizeof(Pair) : 0};
+    Nest repeats = {w.repeats, s.in.repeat, sizeof(Slot), 0};
+    bool are_few = w.repeats <= (leaves ? 2 : s.count);
+    Nest outer = are_few ? repeats : butterflies;
+    Nest inner = are_few ? butterflies : repeats;
+    for (int64_t j = 0; j < outer.count; j++) {
+        const char *from = w.in + j * outer.from;
+        char *to = w.out + j * outer.to;
+        const char *twiddles = twiddled ? (const char *)s.twiddles + j * outer.twiddles : NULL;
+        int64_t i = inner.count;
+        do {
+            w.body(opaque(from), leg, opaque(leaves ? to : opaque(from)), leaves ? s.out.leg * w.stride : leg,
+                   twiddles, w.gain);
+            fetch_ahead(w.ahead, w.radix);
+            from += inner.from;
+            to += inner.to;
+            twiddles = twiddled ? twiddles + inner.twiddles : NULL;
+        } while (--i > 0);
+    }
+}
+
+#define CODELET(name, loop, kind, radix)                                                                     \
     static void name(const Sweep *sweep, const char *in, char *out, int64_t repeats, ptrdiff_t stride,       \
                      Gain gain, Ahead *ahead) {                                                              \
-        Traits traits = {__VA_ARGS__};                                                                       \
-        each(name##_body, traits, in_bytes(*sweep, traits, stride), in, out, repeats, broadcast_gain(gain),  \
-             ahead);                                                                                         \
+        loop(                                                                                                \
+            (Work){name##_body, kind, radix, sweep, in, out, repeats, stride, broadcast_gain(gain), ahead}); \
     }

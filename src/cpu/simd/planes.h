@@ -69,33 +69,66 @@ INLINE Vector vector_at(const Number *numbers) {
     return *(const LooseVector *)numbers;
 }
 
-// The strides are 1 and, for reals, those of cosine transforms: -1, and 2 or -2 when reading.
-INLINE void move_vector(LooseVector *re, LooseVector *im, Number *at, int stride, int parts, bool reading) {
-    Number *low = stride < 0 ? at + stride * (LANES - 1) : at;
-    LooseVector *memory = (LooseVector *)low;
-    if (parts == 2 && reading) {
-        *re = SHUFFLE(vector_at(low), vector_at(low + LANES), REAL_PARTS);
-        *im = SHUFFLE(vector_at(low), vector_at(low + LANES), IMAGINARY_PARTS);
-    } else if (parts == 2) {
-        memory[0] = SHUFFLE(*re, *im, LOWER_POINTS);
-        memory[1] = SHUFFLE(*re, *im, UPPER_POINTS);
-    } else if (stride == 2) {
-        *re = SHUFFLE(vector_at(low), vector_at(low + LANES - 1), EVERY_OTHER);
-    } else if (stride == -2) {
-        *re = SHUFFLE(vector_at(low), vector_at(low + LANES - 1), EVERY_OTHER_REVERSED);
-    } else {
-        Vector x = vector_at((Number *)(reading ? memory : re));
-        if (stride < 0)
-            x = SHUFFLE(x, x, REVERSED);
-        *(reading ? re : memory) = x;
+#if defined __F16C__ && REAL_BYTES == 4
+#define CONVERTS_HALVES true
+typedef char Halves[2 * LANES];
+#else
+#define CONVERTS_HALVES false
+#endif
+
+// Adjacent numbers, from number i on, that are native or that the processor converts.
+INLINE Vector load_numbers(const char *first, int64_t i, skfft_type type) {
+    const char *from = first + i * type_bytes(type);
+#if CONVERTS_HALVES
+    if (type == SKFFT_F16) {
+        Vector x;
+        __asm__("vcvtph2ps %1, %0" : "=x"(x) : "m"(*(const Halves *)from));
+        return x;
     }
+#endif
+    return *(const LooseVector *)from;
 }
 
-INLINE void move_vectors(Row row, int64_t count, int stride, int parts, bool reading) {
-    for (int64_t next = 0; next < count; next += LANES) {
-        int64_t i = clamped(next, count);
-        move_vector((LooseVector *)(row.re + i), (LooseVector *)(row.im + i),
-                    (Number *)row.first + i * stride * parts, stride, parts, reading);
+INLINE void store_numbers(char *first, int64_t i, skfft_type type, Vector x) {
+    char *to = first + i * type_bytes(type);
+#if CONVERTS_HALVES
+    if (type == SKFFT_F16) {
+        __asm__("vcvtps2ph $0, %1, %0" : "=m"(*(Halves *)to) : "x"(x));
+        return;
+    }
+#endif
+    *(LooseVector *)to = x;
+}
+
+// The strides are 1 and, for reals, those of cosine transforms: -1, and 2 or -2 when reading.
+INLINE void move_vector(Row row, int64_t i, int stride, skfft_type type, int parts, bool reading) {
+    LooseVector *re = (LooseVector *)(row.re + i);
+    LooseVector *im = (LooseVector *)(row.im + i);
+    int64_t low = (stride < 0 ? i + LANES - 1 : i) * stride * parts;
+    if (reading && (parts == 2 || stride == 2 || stride == -2)) {
+        Vector a = load_numbers(row.first, low, type);
+        Vector b = load_numbers(row.first, low + LANES - (parts == 1), type);
+        if (parts == 2) {
+            *re = SHUFFLE(a, b, REAL_PARTS);
+            *im = SHUFFLE(a, b, IMAGINARY_PARTS);
+        } else if (stride == 2) {
+            *re = SHUFFLE(a, b, EVERY_OTHER);
+        } else {
+            *re = SHUFFLE(a, b, EVERY_OTHER_REVERSED);
+        }
+    } else if (parts == 2) {
+        store_numbers(row.first, low, type, SHUFFLE(*re, *im, LOWER_POINTS));
+        store_numbers(row.first, low + LANES, type, SHUFFLE(*re, *im, UPPER_POINTS));
+    } else {
+        Vector x = *re;
+        if (reading)
+            x = load_numbers(row.first, low, type);
+        if (stride < 0)
+            x = SHUFFLE(x, x, REVERSED);
+        if (reading)
+            *re = x;
+        else
+            store_numbers(row.first, low, type, x);
     }
 }
 
@@ -108,9 +141,9 @@ INLINE void move_each_row(const Planes *planes, const Patch *patch, int vector_s
     ptrdiff_t row_bytes = patch->row_stride * parts * type_bytes(type);
     for (int rows = planes->rows; rows > 0;
          rows--, row.re += pitch, row.im += pitch, row.first += row_bytes) {
-        if (vector_stride)
-            move_vectors(row, count, vector_stride, parts, reading);
-        else
+        for (int64_t next = 0; vector_stride && next < count; next += LANES)
+            move_vector(row, clamped(next, count), vector_stride, type, parts, reading);
+        if (!vector_stride)
             move_numbers(row, count, stride, type, parts, reading);
     }
 }
@@ -161,7 +194,9 @@ INLINE bool move_native(const Planes *planes, const Patch *patch, int parts, boo
 
 // The compiler vectorises the loops whose stride is a constant.
 INLINE void move_typed(const Planes *planes, const Patch *patch, skfft_type type, int parts, bool reading) {
-    if (patch->stride == 1 && type != NATIVE_TYPE)
+    if (CONVERTS_HALVES && type == SKFFT_F16 && patch->stride == 1 && planes->count >= LANES)
+        move_each_row(planes, patch, 1, 1, type, parts, reading);
+    else if (patch->stride == 1 && type != NATIVE_TYPE)
         move_each_row(planes, patch, 0, 1, type, parts, reading);
     else if (patch->stride == 0 && type == NATIVE_TYPE && reading)
         move_each_row(planes, patch, 0, 0, type, parts, reading);
