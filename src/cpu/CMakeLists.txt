@@ -41,9 +41,9 @@ set(avx512_flags -mavx512f -mavx512dq -mavx512vl -mfma -mf16c)
 
 # Vector code is optimised in every build type. The printed order of operations keeps few values
 # live, so GCC must not move them.
-set(vector_flags -O2 -ftree-vectorize -g0 -ffp-contract=fast -fno-math-errno -fno-trapping-math)
+set(vector_flags -O2 -g0 -ffp-contract=fast -fno-math-errno -fno-trapping-math)
 set(codelets_flags $<$<C_COMPILER_ID:GNU>:-fno-tree-ter$<SEMICOLON>-fno-schedule-insns$<SEMICOLON>-fno-tree-vectorize>)
-set(kernels_flags $<$<C_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+set(kernels_flags -O3)
 set(codelets_header printed_codelets.h)
 set(kernels_header cpu/simd/kernels.h)
 

@@ -20,7 +20,8 @@ typedef struct {
 
 // Spreads the prefetches over so many slots of work.
 static inline Ahead *pace(Ahead *ahead, double slots) {
-    ahead->wage = ahead->rows * ((ahead->bytes + PIECE_BYTES - 1) / PIECE_BYTES) * PIECE_PRICE / slots + 1;
+    int64_t pieces = ahead->rows * ((ahead->bytes + PIECE_BYTES - 1) / PIECE_BYTES);
+    ahead->wage = (int64_t)((double)pieces * PIECE_PRICE / slots) + 1;
     return ahead;
 }
 

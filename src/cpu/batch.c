@@ -42,9 +42,8 @@ Pass *plan_batch(const Planner *planner, Lines rows, Pass *child) {
     Axis lines = rows.lines;
     if (lines.length <= child->lines)
         return child;
-    int64_t n = rows.points.length;
-    int64_t in_bytes = (rows.form == REAL_BACKWARD ? n / 2 + 1 : n) * rows.points.in;
-    int64_t out_bytes = (rows.form == REAL_FORWARD ? n / 2 + 1 : n) * rows.points.out;
+    int64_t in_bytes = row_bytes(rows).in;
+    int64_t out_bytes = row_bytes(rows).out;
     Batch *self = NEW_PASS(planner, Batch, &kind, NULL, lines.length);
     self->lines = lines;
     self->group = child->lines;

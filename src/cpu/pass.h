@@ -96,6 +96,13 @@ static inline void run_pass(const Pass *pass, const Call *call) {
     pass->kind->run(pass, call);
 }
 
+// The bytes of a row on each side.
+static inline Axis row_bytes(Lines rows) {
+    int64_t n = rows.points.length;
+    return (Axis){n, (rows.form == REAL_BACKWARD ? n / 2 + 1 : n) * rows.points.in,
+                  (rows.form == REAL_FORWARD ? n / 2 + 1 : n) * rows.points.out};
+}
+
 static inline Gain entry_gain(const Call *call) {
     return (Gain){call->gain, call->inverse ? -call->gain : call->gain};
 }

@@ -14,9 +14,9 @@ static Patch patch_of(const Route *route, int step, const Cursor *cursor) {
 static void cut_edge(Edge *edge, int axis, int64_t index, int64_t bound) {
     int64_t slope = axis == edge->axis ? edge->slope : 0;
     int64_t last = index + slope * (edge->count - 1);
-    if (index < bound && last >= bound)
+    if (slope > 0 && index < bound && last >= bound)
         edge->count = (int)ceil_div(bound - index, slope);
-    else if (index >= bound && last < bound)
+    else if (slope < 0 && index >= bound && last < bound)
         edge->count = (int)((index - bound) / -slope + 1);
 }
 

@@ -46,8 +46,9 @@ static void gather(char *out, const char *in, const int32_t *indices, int64_t co
 }
 
 static void accumulate(char *sum, const char *point, double factor) {
-    ((Pair *)sum)->re += ((const Pair *)point)->re * (Real)factor;
-    ((Pair *)sum)->im += ((const Pair *)point)->im * (Real)factor;
+    Pair *total = (Pair *)sum;
+    total->re += ((const Pair *)point)->re * (Real)factor;
+    total->im += ((const Pair *)point)->im * (Real)factor;
 }
 
 #ifdef __AVX__
