@@ -101,7 +101,7 @@ static void run_sequence(const Pass *pass, const Call *call) {
                                                 : call->scratch;
     char *scratch = call->scratch + self->halfway_bytes;
     run_pass(pass->children[0],
-             &(Call){call->in, halfway, scratch, call->lines, call->gain, call->inverse, NULL});
+             &(Call){call->in, halfway, scratch, call->lines, call->gain, call->inverse, call->ahead});
     run_pass(pass->children[1], &(Call){halfway, call->out, scratch, call->lines, 1, call->inverse, NULL});
 }
 

@@ -24,7 +24,7 @@ static void run(const Pass *pass, const Call *call) {
         part.in = call->in + line * lines.in;
         part.out = streams ? call->scratch : out;
         part.lines = min64(self->group, call->lines - line);
-        if (self->next.rows) {
+        if (self->next.rows && !call->ahead) {
             ahead = self->next;
             ahead.row = part.in + self->group * lines.in;
             ahead.twin = self->fetches_output && !streams ? out + self->group * lines.out - ahead.row : 0;

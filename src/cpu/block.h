@@ -34,6 +34,7 @@ typedef struct {
     int64_t count;                    // of blocks
     int threads, inner_threads;       // share the blocks, or each block
     size_t block_bytes, worker_bytes; // the first is zero if nothing is staged
+    Ahead next; // for the next block's memory, but for its address; no rows if that is not worth it
     // What the passes do for the ends that are not staged, in a forward call and in an inverse one.
     double gain[2];
     bool conjugates[2]; // at both ends, which a staged one must undo

@@ -182,6 +182,20 @@ static void plan_transforms(Blocks *blocks, const Planner *planner, int threads)
         max64(blocks->first->scratch_bytes, convolves ? blocks->second->scratch_bytes : 0);
 }
 
+// Small blocks that follow each other in memory are prefetched while the one before is transformed.
+static void plan_prefetch(Blocks *blocks, const Planner *planner) {
+    const View *view = &blocks->job->in.view;
+    int slab = blocks->slab_axis;
+    if (slab < 0 || !blocks->first || !blocks->ends[IN].is_staged || planner->job_bytes <= PREFETCHED_BYTES)
+        return;
+    ptrdiff_t bytes = blocks->extent[slab] * view->stride[slab] * element_bytes(view);
+    if (slab == blocks->job->rank - 1 || bytes <= 0 || bytes > (ptrdiff_t)blocks->block_bytes ||
+        blocks->block_bytes > L2_BYTES / 4)
+        return;
+    blocks->next = (Ahead){.rows = 1, .bytes = bytes};
+    pace(&blocks->next, (double)blocks->block_bytes / blocks->kernels->slot_bytes * 2); // at least two stages
+}
+
 static void absorb_ends(Blocks *blocks) {
     End *ends = blocks->ends;
     for (int inverse = 0; inverse < 2 && !ends[IN].is_staged; inverse++)
@@ -212,6 +226,7 @@ void plan_blocks(Blocks *blocks, const Planner *planner, const Job *job, int thr
     }
     lay_out_block(blocks, planner);
     plan_transforms(blocks, planner, 1);
+    plan_prefetch(blocks, planner);
     threads = threads_for(blocks->count * (int64_t)blocks->block_bytes, threads);
     int between = (int)min64(affordable_threads(blocks->worker_bytes, threads), blocks->count);
     int within = threads_within((int64_t)blocks->block_bytes, threads);

@@ -118,12 +118,15 @@ static void stage(const Staging *block, int side) {
               stage_share, &staging);
 }
 
+// Where the block starts in a side's memory, if the steps leave its index alone.
+static char *memory_of(const Staging *staging, int side) {
+    const End *end = &staging->execution->blocks->ends[side];
+    return origin_of(end, staging->execution->run) + view_offset(&end->side->view, staging->first);
+}
+
 // Where the passes find this side of the block.
 static char *data_of(const Staging *staging, int side) {
-    const End *end = &staging->execution->blocks->ends[side];
-    if (end->is_staged)
-        return staging->block;
-    return origin_of(end, staging->execution->run) + view_offset(&end->side->view, staging->first);
+    return staging->execution->blocks->ends[side].is_staged ? staging->block : memory_of(staging, side);
 }
 
 static void run_share(const void *context, int64_t first, int64_t end, int worker) {
@@ -137,6 +140,12 @@ static void run_share(const void *context, int64_t first, int64_t end, int worke
             first_call(blocks, execution->run, data_of(&staging, IN),
                        data_of(&staging, blocks->second ? FILTER : OUT), staging.block + blocks->block_bytes,
                        blocks->slab_axis < 0 ? 1 : staging.extent[blocks->slab_axis]);
+        Ahead next = blocks->next;
+        if (next.rows) {
+            next.row = memory_of(&staging, IN) + next.bytes;
+            next.twin = memory_of(&staging, OUT) + next.bytes - next.row;
+            call.ahead = &next;
+        }
         stage(&staging, IN);
         if (blocks->first)
             run_pass(blocks->first, &call);
