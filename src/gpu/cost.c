@@ -18,49 +18,54 @@ enum {
 };
 
 // Nanoseconds of one multiprocessor's share of the memory, for each of these.
-static const double DRAM_BYTE = 0.0416;
-static const double READ_STRETCH = 0.752;
-static const double WRITE_STRETCH = 0.649;
-static const double SHORT_BYTE = 0.00897;
-static const double CROWDED_BYTE = 0.000966;
-static const double CROWDED_PARTIAL_SECTOR = 0.688;
-static const double CLUSTER_STRETCH = 0.0241;
-static const double TABLE_LATENCY = 56.9;
+static const double DRAM_BYTE = 0.041;
+static const double READ_STRETCH = 0.774;
+static const double WRITE_STRETCH = 0.568;
+static const double SHORT_BYTE = 0.00789;
+static const double PAGE = 0.0567;
+// More for each, when the loads in flight would fill all of shared memory.
+static const double CROWDED_BYTE = 0.00376;
+static const double CROWDED_PARTIAL_SECTOR = 1.6;
+// The part by which stretches get dearer with each further block of a cluster.
+static const double CLUSTER_STRETCH = 0.0216;
 
-static const double PAGE = 0.0526;
-// Likewise of L2, and of the network that leads there and to other multiprocessors.
-static const double L2_READ_SECTOR = 0.213;
-static const double L2_WRITE_SECTOR = 1.53;
-static const double L2_PARTIAL_SECTOR = 0.585;
-static const double NETWORK_READ_SECTOR = 0.258;
-static const double NETWORK_WRITE_SECTOR = 0.511;
-static const double NETWORK_REMOTE_SECTOR = 1.33;
-// And of the multiprocessor itself.
-static const double INSTRUCTION = 0.184;
+// Nanoseconds of its share of L2, and of the network that leads there and to other multiprocessors.
+static const double L2_READ_SECTOR = 0.347;
+static const double L2_WRITE_SECTOR = 1.22;
+static const double L2_PARTIAL_SECTOR = 0.288;
+static const double NETWORK_READ_SECTOR = 0.0606;
+static const double NETWORK_WRITE_SECTOR = 0.0616;
+static const double NETWORK_REMOTE_SECTOR = 1.62;
+
+// Nanoseconds of the multiprocessor itself.
+static const double INSTRUCTION = 0.112;
 static const double WAVEFRONT = 0.45;
-static const double BLOCK_START = 129;
+static const double BLOCK_START = 138;
+static const double CLUSTER_BLOCK_START = 609;
 // Instructions cost double in code of this length, which outgrows their cache.
-static const double LONG_CODE = 6910;
-// Tables miss L1 half of the time when they are this many times its size.
-static const double CROWDED_L1 = 0.495;
+static const double LONG_CODE = 5770;
+// Repeated reads miss L1 half of the time when they range over this part of it.
+static const double CROWDED_L1 = 0.602;
+// The part of the resident blocks that are loading at any time.
+static const double LOADING_PART = 0.583;
 
 // What a block waits for, in nanoseconds.
-static const double BLOCK_LATENCY = 38.1;
-static const double DRAM_LATENCY = 177;
-static const double STAGE_LATENCY = 19.8;
-static const double SERIAL_INSTRUCTION = 0.52;
-static const double CLUSTER_LATENCY = 402;
-static const double HANDOVER_LATENCY = 184;
+static const double BLOCK_LATENCY = 28.4;
+static const double DRAM_LATENCY = 960;
+static const double TABLE_LATENCY = 54.6;
+static const double STAGE_LATENCY = 21.9;
+static const double SERIAL_INSTRUCTION = 1.27;
+static const double CLUSTER_LATENCY = 241;
+static const double HANDOVER_LATENCY = 51.7;
 // And how much of its own use of the multiprocessor and of the network it waits for.
-static const double OWN_WORK = 0.582;
-static const double OWN_TRAFFIC = 0.783;
-// Room stands idle while a cluster gathers: this part for each of its blocks, if each fills a
-// multiprocessor.
-static const double CLUSTER_GATHERING = 0.0346;
+static const double OWN_WORK = 0.929;
+static const double OWN_TRAFFIC = 0.68;
+// Room stands idle while a cluster gathers: this part for each block, if each fills a multiprocessor.
+static const double CLUSTER_GATHERING = 0.0419;
 
 // A kernel's start on the device, clearing counters before it, and either of them on the host.
-static const double KERNEL_START = 1540;
-static const double CLEARING = 7260;
+static const double KERNEL_START = 1320;
+static const double CLEARING = 9440;
 static const double HOST_LAUNCH = 2600;
 
 // Padding against bank conflicts, as a part of the tile.
@@ -86,7 +91,8 @@ int resident_blocks(const Demand *demand, const Limits *limits) {
 }
 
 int shared_allowance(const Demand *demand, const Limits *limits) {
-    int64_t share = limits->shared_per_processor / resident_blocks(demand, limits) - RESERVED_SHARED_BYTES;
+    int64_t share =
+        limits->shared_per_processor / max64(1, resident_blocks(demand, limits)) - RESERVED_SHARED_BYTES;
     return (int)min64(share / LINE_BYTES * LINE_BYTES, limits->shared_per_block);
 }
 
@@ -94,13 +100,11 @@ static double square(double x) {
     return x * x;
 }
 
-// The part of their tables that blocks fetch from L2. Waiting for another block empties L1.
-static double table_misses(const Demand *demand, const Limits *limits, int resident) {
-    if (demand->cluster > 1 || demand->hands_over)
-        return 1;
+// The part of their repeated reads that blocks fetch from L2, if they keep coming back to so many bytes.
+static double l1_misses(const Demand *demand, const Limits *limits, int resident, double bytes) {
     double l1 = limits->shared_per_processor + LEAST_L1_BYTES - resident * demand->shared_bytes;
-    double crowding = demand->table_footprint / (CROWDED_L1 * l1);
-    return square(crowding) / (1 + square(crowding));
+    double crowding = square(bytes / (CROWDED_L1 * l1));
+    return crowding / (1 + crowding);
 }
 
 // The more data the resident blocks have on its way, the less orderly the memory's work, above all
@@ -129,8 +133,11 @@ double kernel_nanoseconds(const Demand *demand, const Limits *limits) {
     if (!resident)
         return INFINITY;
     const Demand *d = demand;
-    double misses = table_misses(d, limits, resident);
-    double reads = d->reads.sectors + d->table_bytes * misses / SECTOR_BYTES;
+    // Waiting for another block empties L1.
+    double misses = d->cluster > 1 || d->hands_over ? 1 : l1_misses(d, limits, resident, d->table_footprint);
+    double loading = resident * d->reads.sectors * SECTOR_BYTES / d->blocks * LOADING_PART;
+    double reads = d->reads.sectors + d->table_bytes * misses / SECTOR_BYTES +
+                   d->reads.repeated_sectors * l1_misses(d, limits, resident, loading);
     double l2 = reads * L2_READ_SECTOR + d->writes.sectors * L2_WRITE_SECTOR +
                 d->writes.partial_sectors * L2_PARTIAL_SECTOR;
 
@@ -162,7 +169,7 @@ double kernel_nanoseconds(const Demand *demand, const Limits *limits) {
                       each * network,
                       each * issue,
                       each * exchange,
-                      each * BLOCK_START,
+                      each * (d->cluster > 1 ? CLUSTER_BLOCK_START : BLOCK_START),
                       turns * stay};
     return KERNEL_START + (d->hands_over ? CLEARING : 0) + overlap(times, sizeof times / sizeof *times);
 }

@@ -13,15 +13,17 @@ enum { ADDRESS_REGISTERS = 15, TWIDDLE_REGISTERS = 5, PRIME_REGISTERS = 8 };
 static const double UNEVEN_REGISTERS = 0.12;
 static const double FILTER_REGISTERS = 0.6;
 // Instructions to find a butterfly's place, for each digit.
-static const double PLACE_INSTRUCTIONS = 1.44;
+static const double PLACE_INSTRUCTIONS = 5.54;
+// What each line that a global access touches costs L1, in wavefronts.
+static const double LINE_WAVEFRONTS = 1.87;
 // Digits that are no powers of two keep some bank conflicts.
 static const double UNEVEN_CONFLICTS = 0.3;
 // A job that fits this part of L2 runs from it.
 static const double CACHED_PART = 0.5;
-static const double KEPT_TABLE_PART = 0.00641;
+static const double KEPT_TABLE_PART = 0.1;
 // For a prime digit: instructions to pad a seat, for each inner radix, and extra turns at the banks.
-static const double SEAT_INSTRUCTIONS = 1.16;
-static const double SEAT_CONFLICTS = 4.69;
+static const double SEAT_INSTRUCTIONS = 2.77;
+static const double SEAT_CONFLICTS = 3.18;
 enum { PAGE_BYTES = 2 << 20, BURST_BYTES = 64 };
 
 double job_points(const Job *job) {
@@ -78,11 +80,14 @@ static void add_end(const Count *c, const Stage *stage, const End *end) {
     Stretch access = stretch_at(c->pass, c->tile, stage, end, false);
     Stretch whole = stretch_at(c->pass, c->tile, stage, end, true);
     double request = WARP * element;
-    c->demand->wavefronts += bytes / LINE_BYTES * overreach(access, request, LINE_BYTES, element);
+    c->demand->wavefronts +=
+        bytes / LINE_BYTES * overreach(access, request, LINE_BYTES, element) * LINE_WAVEFRONTS;
     // L1 gathers the reads of a block, but not its writes, nor what it is handed.
     double reach = writes || end->is_handover ? overreach(access, request, SECTOR_BYTES, element)
                                               : overreach(whole, bytes, SECTOR_BYTES, element);
     traffic->sectors += bytes / SECTOR_BYTES * reach;
+    traffic->repeated_sectors +=
+        bytes / SECTOR_BYTES * fmax(0, overreach(access, request, SECTOR_BYTES, element) - reach);
     traffic->partial_sectors += bytes / SECTOR_BYTES * fmin(reach, 2 * (reach - 1));
     if (end->is_handover || c->cached)
         return;
@@ -182,11 +187,11 @@ static Work butterfly_work(const Count *c, const Stage *stage, int shared_access
         Twiddles twiddles = plan_twiddles(pass, c->tile, stage);
         work.arithmetic += ways * twiddles.instructions;
         work.others += ways * twiddles.loads;
-        work.lookups += ways * twiddles.part_count;
+        work.lookups += twiddles.part_count ? ways : 0;
         work.wavefronts += ways * twiddles.loads * twiddle_lines(c, stage);
         for (int i = 0; i < twiddles.part_count; i++) {
-            double column = (double)twiddles.loads / twiddles.part_count * point_bytes(pass->job);
-            add_table(c, column * (double)twiddles.parts[i].count, column * stage->items);
+            double column = (double)twiddles.parts[i].rows * point_bytes(pass->job);
+            add_table(c, column * (double)twiddles.parts[i].values.count, column * stage->items);
         }
     }
     if (stage->end)
@@ -228,7 +233,8 @@ static int spare_registers(const Count *c, const Stage *stage) {
     Twiddles twiddles = plan_twiddles(c->pass, c->tile, stage);
     if (twiddles.part_count)
         spare += TWIDDLE_REGISTERS +
-                 (double)min64(twiddles.loads, TWIDDLE_REGISTERS) * point_bytes(c->pass->job) / 4;
+                 (double)min64(twiddles.loads, (int64_t)TWIDDLE_REGISTERS * twiddles.part_count) *
+                     point_bytes(c->pass->job) / 4;
     if ((stage->forward && stage->backward) || (stage->end && c->pass->job->kind == JOB_CONVOLVE))
         spare += FILTER_REGISTERS * words;
     for (int d = 0; d < c->tile->radix_count; d++)

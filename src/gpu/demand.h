@@ -6,6 +6,7 @@
 typedef struct {
     double sectors;
     double partial_sectors;
+    double repeated_sectors; // that another access of the block has touched
     double dram_bytes;
     double stretches;   // of contiguous bytes among those
     double short_bytes; // what short stretches lack of a burst

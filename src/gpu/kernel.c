@@ -13,9 +13,9 @@ static void spread(Function *f, const Pass *pass, Value number, const int64_t *c
                    Value *origin) {
     bool taken[MAX_PIECES] = {false};
     for (int n = 0; n < pass->split.piece_count; n++) {
-        int next = -1;
-        for (int i = 0; i < pass->split.piece_count; i++)
-            if (!taken[i] && (next < 0 || nearest_stride(pass, i) < nearest_stride(pass, next)))
+        int next = 0;
+        for (int i = 1; i < pass->split.piece_count; i++)
+            if (taken[next] || (!taken[i] && nearest_stride(pass, i) < nearest_stride(pass, next)))
                 next = i;
         taken[next] = true;
         origin[next] = ir_term(f, ir_remainder(f, number, count[next]), step[next], origin[next]);
@@ -28,9 +28,9 @@ static Site locate(Function *f, const Launch *launch, int p, Value group, Value 
     const Relay *relay = &launch->relay;
     const Pass *pass = &launch->passes[p];
     Site site = {.pass = pass, .tile = &launch->tiles[p]};
-    int64_t groups[MAX_PIECES];
-    int64_t tiles[MAX_PIECES];
-    int64_t width[MAX_PIECES];
+    int64_t groups[MAX_PIECES] = {0};
+    int64_t tiles[MAX_PIECES] = {0};
+    int64_t width[MAX_PIECES] = {0};
     for (int i = 0; i < pass->split.piece_count; i++) {
         width[i] = tile_width(site.tile, i);
         groups[i] = ceil_div(pass->extent[i], relay->width[i]);
@@ -55,6 +55,11 @@ static void generate_lone_pass(Generator *g, const Launch *launch) {
     if (limits->target >= 90) {
         kernel->starts_early = true;
         ir_effect(f, OP_GRID_START, NONE, NONE);
+    }
+    // Every other kernel starts where the last one finished, since that data is still in L2.
+    if ((launch - g->schedule->launches) % 2) {
+        Value last = g->port.variable(&g->port, launch->relay.groups - 1);
+        group = ir_within(f, ir_term(f, group, -1, last), launch->relay.groups);
     }
     Site site = locate(f, launch, 0, group, ir_integer(f, 0));
     kernel->shared_bytes = generate_tile(g, &site, shared_allowance(&launch->demand, limits));

@@ -56,7 +56,15 @@ static int64_t stored_extent(const Split *split, int piece) {
     return piece == split->halved ? length / 2 + 1 : length;
 }
 
-int64_t scratch_middle(const Job *job, const Split *split, const int64_t *batch, View *view) {
+// The first pass does the fastest axis and part of the next, so later ones see long rows without padding.
+static bool rows_merge(const Split *split) {
+    int pieces = 0;
+    for (int i = 0; i < split->piece_count; i++)
+        pieces += split->pieces[i].pass == 0;
+    return pieces > 1;
+}
+
+int64_t scratch_middle(const Job *job, const Split *split, const int64_t *batch, bool merges, View *view) {
     *view = (View){.buffer = BUFFER_SCRATCH, .type = job->precision, .is_complex = true};
     int64_t size = 1;
     for (int i = split->piece_count - 1; i >= 0; i--) {
@@ -67,8 +75,8 @@ int64_t scratch_middle(const Job *job, const Split *split, const int64_t *batch,
         if (piece->pass == NEVER)
             extent = batch[piece->axis];
         view->stride[piece->axis] = size;
-        size *=
-            size == 1 && extent >= PADDED_FROM ? round_up(extent, PITCH_BYTES / element_bytes(view)) : extent;
+        bool pads = size == 1 && extent >= PADDED_FROM && !(merges && rows_merge(split));
+        size *= pads ? round_up(extent, PITCH_BYTES / element_bytes(view)) : extent;
     }
     return size * element_bytes(view);
 }

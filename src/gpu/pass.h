@@ -77,7 +77,8 @@ bool is_phase(const Pass *pass, int piece);
 // Whether the output can hold the data between passes.
 bool output_holds_middle(const Job *job, const Split *split);
 // A packed array for the data between passes, with `batch` values on each batch axis. Returns its size.
-int64_t scratch_middle(const Job *job, const Split *split, const int64_t *batch, View *view);
+// If passes may merge pieces, it is laid out to let them.
+int64_t scratch_middle(const Job *job, const Split *split, const int64_t *batch, bool merges, View *view);
 
 static inline int count_passes(const Job *job, const Split *split) {
     return job->kind == JOB_CONVOLVE ? 2 * split->pass_count - 1 : split->pass_count;

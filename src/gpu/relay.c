@@ -5,11 +5,12 @@
 #include <math.h>
 
 // As parts of L2. The gap, from the last write of a group to its first read, covers the blocks in
-// flight. What is on its way stays in L2 up to the held part, and is all lost by the lost part.
+// flight. Ever more of what is on its way is evicted to memory, and all of it at the lost part.
 static const double GAP_PART = 0.14;
-
-static const double HELD_PART = 0.141;
-static const double LOST_PART = 0.706;
+static const double LOST_PART = 0.76;
+static const double MOST_GROUP_PART = 0.7;
+// L2 writes this much of a ring's old contents back to memory, although nobody will read them.
+static const double RING_WRITTEN_BACK = 0.55;
 // More slices would mix the passes no better, and waste tickets where they divide the tiles unevenly.
 enum { MOST_SLICES = 32, COUNTER_ALIGNMENT = 256 };
 
@@ -32,7 +33,7 @@ bool can_relay(const Limits *limits, const Pass *passes, int count) {
     int64_t width[MAX_PIECES];
     for (int i = 0; i < passes->split.piece_count; i++)
         width[i] = is_transformed(passes, count, i) ? passes->split.pieces[i].length : 1;
-    return group_bytes(passes, width) < LOST_PART * (double)limits->l2_bytes;
+    return group_bytes(passes, width) < MOST_GROUP_PART * (double)limits->l2_bytes;
 }
 
 int64_t relay_share(const Relay *relay, int pass) {
@@ -92,9 +93,10 @@ double plan_relay(const Limits *limits, Launch *launch, bool in_ring) {
 
     double held =
         bytes * fmin((double)relay->groups, (double)(relay->lag * handovers) / (double)relay->slices);
-    double lost = fmax(0, fmin(1, (held / l2 - HELD_PART) / (LOST_PART - HELD_PART)));
-    // A ring's old contents are written back to memory although nobody will read them.
-    return bytes * (double)relay->groups * (2 * handovers * lost + (relay->slots ? 0.5 * (1 - lost) : 0));
+    double lost = fmin(1, held / l2 / LOST_PART);
+
+    return bytes * (double)relay->groups *
+           (2 * handovers * lost + (relay->slots ? RING_WRITTEN_BACK * (1 - lost) : 0));
 }
 
 size_t relay_counter_bytes(const Launch *launch) {

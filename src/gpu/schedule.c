@@ -8,9 +8,9 @@
 #include <math.h>
 
 enum {
-    RELAY_VARIANTS = 2, // of a pass's tile for each block size, when runners-up are wanted
-    EXTRA_PASSES = 2,   // beyond the fewest that can do the job
-    MOST_BLOCKS = INT32_MAX,
+    RELAY_VARIANTS = 2,    // of a pass's tile for each block size, when runners-up are wanted
+    EXTRA_PASSES = 2,      // beyond the fewest that can do the job
+    MOST_BLOCKS = 1 << 30, // of one kernel, which leaves a grid room for idle tickets
 };
 
 // Passes that share a kernel share its block size.
@@ -44,7 +44,7 @@ static void arrange(Schedule *schedule, Pass *passes, Candidate *c) {
     const Job *job = schedule->job;
     schedule->middle = (Side){.view = job->out.view};
     schedule->scratch_bytes =
-        c->in_scratch ? scratch_middle(job, &c->split, job->length, &schedule->middle.view) : 0;
+        c->in_scratch ? scratch_middle(job, &c->split, job->length, !c->joined, &schedule->middle.view) : 0;
     schedule->launch_count = 0;
     for (int p = 0; p < count_passes(job, &c->split); p++) {
         make_pass(&passes[p], job, &c->split, &schedule->middle, p);
@@ -65,7 +65,7 @@ static void make_ring(Schedule *schedule, Launch *launch) {
     int64_t batch[MAX_AXES] = {0};
     for (int i = 0; i < split->piece_count; i++)
         batch[split->pieces[i].axis] = launch->relay.width[i];
-    launch->relay.slot_bytes = scratch_middle(schedule->job, split, batch, &schedule->middle.view);
+    launch->relay.slot_bytes = scratch_middle(schedule->job, split, batch, false, &schedule->middle.view);
     schedule->scratch_bytes = launch->relay.slots * launch->relay.slot_bytes;
 }
 
@@ -85,7 +85,7 @@ static void settle(Schedule *schedule, const Candidate *c) {
             add_rounds(&launch->demand, &rounds, launch->tiles[p].threads);
         }
         schedule->nanoseconds +=
-            launch->demand.blocks > MOST_BLOCKS / 2 ? INFINITY : kernel_nanoseconds(&launch->demand, limits);
+            launch->demand.blocks > MOST_BLOCKS ? INFINITY : kernel_nanoseconds(&launch->demand, limits);
         schedule->counter_bytes =
             max64((int64_t)schedule->counter_bytes, (int64_t)relay_counter_bytes(launch));
         launches += launch->pass_count > 1;

@@ -52,10 +52,7 @@ static void write_item(const Builder *b, int s, Item *item) {
 
 void twiddle_item(const Builder *b, const Stage *stage, Item *item, Value k, bool undo) {
     Twiddles twiddles = plan_twiddles(b->pass, b->tile, stage);
-    Complex w[MAX_BUTTERFLY];
-    load_twiddles(&b->g->port, &twiddles, k, w);
-    for (int j = 1; j < stage->radix; j++)
-        item->x[j] = complex_mul(b->f, item->x[j], undo ? conjugate(w[j]) : w[j]);
+    apply_twiddles(&b->g->port, &twiddles, k, item->x, undo);
 }
 
 static void filter_item(const Builder *b, const Stage *stage, Item *item) {
