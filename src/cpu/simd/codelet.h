@@ -40,19 +40,28 @@ INLINE void run_entering(Work w) {
     }
 }
 
-// There is a butterfly for each vector of the `repeats` columns. Its outputs wait in memory, which
-// costs less than the spills of transposing them all in registers.
+// There is a butterfly for each vector of the `repeats` columns. Its outputs wait in memory, which costs
+// less than spilling, and are transposed one round later, so that no shuffle waits for arithmetic.
 INLINE void run_turning(Work w) {
     Sweep s = *w.sweep;
     const char *twiddles = s.twiddles;
-    for (int64_t next = 0; next < w.repeats; next += LANES, twiddles += (w.radix - 1) * sizeof(Slot)) {
-        int64_t column = clamped(next, w.repeats);
-        Slot outputs[MAX_RADIX];
-        w.body(opaque(w.in + column * sizeof(Pair)), s.in.leg * sizeof(Pair), (char *)outputs, sizeof(Slot),
-               twiddles, w.gain);
-        __asm__("" : : "r"(outputs) : "memory");
-        store_turned(w.out, s.out.repeat, (const int32_t *)opaque(s.places + column), outputs, w.radix);
-        fetch_ahead(w.ahead, w.radix);
+    Slot outputs[2][MAX_RADIX + 1];
+    Slot *fresh = outputs[0];
+    Slot *waiting = outputs[1];
+    for (int64_t next = 0; next < w.repeats + LANES; next += LANES) {
+        if (next < w.repeats) {
+            const char *from = opaque(w.in + clamped(next, w.repeats) * sizeof(Pair));
+            w.body(from, s.in.leg * sizeof(Pair), (char *)fresh, sizeof(Slot), twiddles, w.gain);
+            twiddles += (w.radix - 1) * sizeof(Slot);
+        }
+        if (next > 0) {
+            const int32_t *places = (const int32_t *)opaque(s.places + clamped(next - LANES, w.repeats));
+            store_turned(w.out, s.out.repeat, places, waiting, w.radix);
+            fetch_ahead(w.ahead, w.radix);
+        }
+        Slot *done = waiting;
+        waiting = fresh;
+        fresh = done;
     }
 }
 
