@@ -9,7 +9,6 @@
 // The same on every GPU from sm_75 on.
 enum {
     REGISTER_FILE = 65536,
-    MOST_REGISTERS = 255,
     REGISTER_GRANULE = 8,
     SCHEDULERS = 4,
     MOST_RESIDENT = 16,

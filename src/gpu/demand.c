@@ -242,6 +242,17 @@ static int spare_registers(const Count *c, const Stage *stage) {
     return (int)spare;
 }
 
+// A prime cannot be cut into smaller radices, so what the registers do not hold is stored and loaded
+// again through L1. Returns the spare registers that are left.
+static int spill_prime(const Pass *pass, const Stage *stage, int spare, Work *work) {
+    int excess = stage_words(pass, stage) + spare - MOST_REGISTERS;
+    if (excess <= 0 || smallest_factor(stage->radix) < stage->radix)
+        return spare;
+    work->others += 2 * excess;
+    work->wavefronts += 2 * excess;
+    return spare - excess;
+}
+
 static double count_blocks(const Pass *pass, const Tile *tile) {
     double blocks = tile->cluster;
     for (int i = 0; i < pass->split.piece_count; i++)
@@ -264,12 +275,12 @@ void add_pass(Demand *demand, Rounds *rounds, const Limits *limits, const Pass *
         const Stage *stage = &stages[s];
         Work work = butterfly_work(&c, stage, (s > 0) + (s < count - 1));
         bool sends = exchanges_after(stages, count, s);
-
+        int spare = spill_prime(pass, stage, spare_registers(&c, stage), &work);
         rounds->stages[s] = (struct StageWork){
             .items = stage->items,
             .words = stage_words(pass, stage),
             .points = stage_points(pass, tile, stage, true),
-            .spare_registers = spare_registers(&c, stage),
+            .spare_registers = spare,
             .sends = sends,
             .only_copies = stage->radix == 1,
             .instructions = fmax(work.arithmetic * slowdown, work.arithmetic + work.others),

@@ -2,6 +2,8 @@
 #pragma once
 #include "gpu/tile.h"
 
+enum { MOST_REGISTERS = 255 }; // of a thread
+
 // Between the multiprocessors and global memory, one way.
 typedef struct {
     double sectors;

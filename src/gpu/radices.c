@@ -37,7 +37,7 @@ static bool factor_into(int64_t length, int count, int cap, int *radices) {
         for (int i = 0; i < count && reach < length; i++)
             reach *= radix;
         radices[0] = radix;
-        if (reach >= length && (uint32_t)length % radix == 0 &&
+        if (reach >= length && length % radix == 0 &&
             factor_into(length / radix, count - 1, radix, radices + 1))
             return true;
     }
