@@ -54,14 +54,15 @@ static skfft_status add_variants(void *context) {
     return SKFFT_OK;
 }
 
-// Everything short of compiling and allocating on the device. The plan starts zeroed.
-static skfft_status schedule_plan(skfft_plan *plan, const skfft_problem *problem, size_t problem_size) {
+// Checks the problem and opens its device. The plan starts zeroed.
+static skfft_status open_plan(Planning *planning, const skfft_problem *problem, size_t problem_size) {
+    skfft_plan *plan = planning->plan;
     TRY(read_problem(&plan->problem, problem, problem_size));
-    Planning planning = {.plan = plan, .apart = plan->problem, .together = plan->problem};
-    const skfft_problem *resolved = &planning.apart;
-    TRY(problem_resolve(&planning.apart, false));
+    planning->apart = planning->together = plan->problem;
+    const skfft_problem *resolved = &planning->apart;
+    TRY(problem_resolve(&planning->apart, false));
     if (plan->problem.placement == SKFFT_EITHER_PLACE)
-        TRY(problem_resolve(&planning.together, true));
+        TRY(problem_resolve(&planning->together, true));
     plan->inverse = resolved->direction == SKFFT_INVERSE;
     plan->reversible =
         resolved->kind == SKFFT_C2C && !resolved->filter && fourier_axes(resolved) == resolved->axes;
@@ -69,7 +70,23 @@ static skfft_status schedule_plan(skfft_plan *plan, const skfft_problem *problem
     TRY(device_open(&device, resolved->device));
     plan->device = device;
     plan->device.threads = resolved->threads;
-    return arena_run(&plan->arena, add_variants, &planning);
+    return SKFFT_OK;
+}
+
+// Schedules and tables for a transform that could never run would take seconds, and much of the memory.
+static skfft_status check_room(const Device *device, const skfft_problem *resolved) {
+    Array out = problem_array(resolved, BUFFER_OUT);
+    size_t bytes = array_element_bytes(&out);
+    for (int i = 0; i < resolved->rank; i++)
+        bytes *= has_axis(resolved->axes, i) ? out.extent[i] : 1;
+    skfft_device_info info = {0};
+    TRY(device->engine->query(device, &info));
+    if (bytes > info.memory)
+        return fail(
+            SKFFT_OUT_OF_MEMORY,
+            "one transform writes %zu bytes, and the device has %zu bytes of memory; use a smaller shape",
+            bytes, info.memory);
+    return SKFFT_OK;
 }
 
 static skfft_status host_dft(double *points, int64_t length) {
@@ -96,6 +113,14 @@ static skfft_status load_plan(skfft_plan *plan) {
     return device->engine->load(device, plan->tasks, plan->task_count, host_dft);
 }
 
+static skfft_status make_plan(skfft_plan *plan, const skfft_problem *problem, size_t problem_size) {
+    Planning planning = {.plan = plan};
+    TRY(open_plan(&planning, problem, problem_size));
+    TRY(check_room(&plan->device, &planning.apart));
+    TRY(arena_run(&plan->arena, add_variants, &planning));
+    return load_plan(plan);
+}
+
 static void release_plan(skfft_plan *plan) {
     Device *device = &plan->device;
     if (device->engine) {
@@ -119,9 +144,7 @@ skfft_status plan_with_callbacks(skfft_plan **plan, const skfft_problem *problem
     if (!made)
         return fail(SKFFT_OUT_OF_MEMORY, "out of host memory for a plan; free some and try again");
     made->callbacks = callbacks;
-    skfft_status status = schedule_plan(made, problem, problem_size);
-    if (status == SKFFT_OK)
-        status = load_plan(made);
+    skfft_status status = make_plan(made, problem, problem_size);
     if (status == SKFFT_OK)
         *plan = made;
     else
@@ -148,7 +171,10 @@ skfft_status estimate_with_callbacks(size_t *work_size, const skfft_problem *pro
     if (!work_size)
         return refuse_null("work_size");
     skfft_plan plan = {.callbacks = callbacks};
-    skfft_status status = schedule_plan(&plan, problem, problem_size);
+    Planning planning = {.plan = &plan};
+    skfft_status status = open_plan(&planning, problem, problem_size);
+    if (status == SKFFT_OK)
+        status = arena_run(&plan.arena, add_variants, &planning);
     *work_size = status == SKFFT_OK ? plan.work_bytes : 0;
     release_plan(&plan);
     return status;

@@ -133,8 +133,9 @@ static bool read_value(skfft_problem *problem, const Field *field, const char *t
     case FORM_COUNT:
         return read_int(text, value);
     case FORM_REAL:
+        errno = 0; // a scale that underflows to 0 would mean no scale at all
         *(double *)value = strtod(text, &end);
-        return end != text && !*end;
+        return end != text && !*end && (!errno || *(double *)value != 0);
     case FORM_DEVICE:
         return read_device(text, value);
     default:
@@ -149,7 +150,7 @@ static skfft_status refuse_value(const Parser *parser, const Field *field) {
         [FORM_NUMBERS] = "a list with commas that gives every axis, the batch first, a 64-bit integer",
         [FORM_AXES] = "a list with commas of axis numbers below the rank, where a batch is axis 0",
         [FORM_COUNT] = "a whole number",
-        [FORM_REAL] = "a number such as 0.5",
+        [FORM_REAL] = "a number such as 0.5, in the range of a double",
         [FORM_DEVICE] = "cpu, or gpu and an index such as gpu0",
         [FORM_FLAG] = "no value",
     };
