@@ -71,12 +71,12 @@ int64_t skfft_next_fast_length(int64_t n, skfft_kind kind) {
     }
     if (n <= 2)
         return n;
-    Device device;
-    if (device_open(&device, SKFFT_DEFAULT_DEVICE) != SKFFT_OK)
+    // The device stays closed: opening a GPU would make a context, which costs time and memory.
+    Device device = {0};
+    if (device_default_engine(&device.engine) != SKFFT_OK)
         return 0;
     // An even real transform is a complex one of half the length.
     int64_t factor = kind == SKFFT_C2C ? 1 : 2;
     int64_t length = factor * device.engine->fast_length(&device, ceil_div(n, factor), SKFFT_F32);
-    device.engine->close(&device);
     return min64(length, longest);
 }

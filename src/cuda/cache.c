@@ -134,23 +134,27 @@ void cache_trim(Cache *cache) {
         shrink(cache, MAX_IDLE_BYTES / 2, MAX_IDLE_COUNT / 2);
 }
 
-skfft_status cache_allocate(Cache *cache, CUdeviceptr *memory, size_t bytes) {
-    CUresult result = driver.cuMemAlloc_v2(memory, bytes);
+static CUresult ask_driver(CUdeviceptr *memory, size_t bytes, const CUstream *order) {
+    return order ? driver.cuMemAllocAsync(memory, bytes, *order) : driver.cuMemAlloc_v2(memory, bytes);
+}
+
+skfft_status cache_allocate(Cache *cache, CUdeviceptr *memory, size_t bytes, const CUstream *order) {
+    CUresult result = ask_driver(memory, bytes, order);
     if (result == CUDA_ERROR_OUT_OF_MEMORY) {
         shrink(cache, 0, 0);
-        result = driver.cuMemAlloc_v2(memory, bytes);
+        result = ask_driver(memory, bytes, order);
     }
     if (result != CUDA_SUCCESS)
         *memory = 0;
     if (result == CUDA_ERROR_OUT_OF_MEMORY)
         return fail(SKFFT_OUT_OF_MEMORY, "the GPU has no room for %zu more bytes: free some memory", bytes);
-    return driver_status(result, "cuMemAlloc");
+    return driver_status(result, order ? "cuMemAllocAsync" : "cuMemAlloc");
 }
 
 skfft_status cache_give_memory(Resource *resource, size_t bytes) {
     if (resource->memory)
         return SKFFT_OK;
-    TRY(cache_allocate(resource->cache, &resource->memory, bytes));
+    TRY(cache_allocate(resource->cache, &resource->memory, bytes, NULL));
     resource->bytes = bytes;
     return SKFFT_OK;
 }
@@ -158,7 +162,7 @@ skfft_status cache_give_memory(Resource *resource, size_t bytes) {
 skfft_status cache_lend(Cache *cache, void **memory, size_t bytes) {
     CUdeviceptr address = 0;
     Resource *resource = NULL;
-    TRY(cache_allocate(cache, &address, bytes));
+    TRY(cache_allocate(cache, &address, bytes, NULL));
     if (cache_take(cache, RESOURCE_MEMORY, &address, sizeof address, &resource) != SKFFT_OK) {
         driver.cuMemFree_v2(address);
         return out_of_host_memory();

@@ -63,7 +63,8 @@ bool cache_forget(Cache *cache);
 
 // These need the context current and capture relaxed.
 void cache_trim(Cache *cache);
-skfft_status cache_allocate(Cache *cache, CUdeviceptr *memory, size_t bytes);
+// In the order of a stream, if one is pointed to. Frees all that is unused before it gives up.
+skfft_status cache_allocate(Cache *cache, CUdeviceptr *memory, size_t bytes, const CUstream *order);
 skfft_status cache_give_memory(Resource *resource, size_t bytes); // unless it has some
 skfft_status cache_lend(Cache *cache, void **memory, size_t bytes);
 

@@ -101,7 +101,7 @@ static skfft_status furnish(Context *context, Visit *visit) {
     TRY(visit_status(push(context->handle, visit)));
     TRY(visit_status(relax(visit)));
     if (!context->canary)
-        TRY(cache_allocate(&context->cache, &context->canary, 1));
+        TRY(cache_allocate(&context->cache, &context->canary, 1, NULL));
     TRY(CUDA(cuPointerGetAttribute, &context->canary_id, CU_POINTER_ATTRIBUTE_BUFFER_ID, context->canary));
     if (!context->uploads)
         TRY(CUDA(cuStreamCreate, &context->uploads, CU_STREAM_NON_BLOCKING));

@@ -35,7 +35,6 @@ static skfft_status query(const Device *device, skfft_device_info *info) {
     const Context *context = context_of(device);
     info->device = SKFFT_GPU + context->device; // the driver's device handles are their ordinals
     info->processors = context->limits.processors;
-    TRY(gpu_count(&info->gpu_count));
     TRY(CUDA(cuDeviceTotalMem_v2, &info->memory, context->device));
     return CUDA(cuDeviceGetName, info->name, sizeof info->name, context->device);
 }
@@ -93,15 +92,16 @@ static skfft_status release(const Device *device, void *memory) {
     RETURN_VISITING(context_of(device), TO_MANAGE, CUDA(cuMemFree_v2, (uintptr_t)memory));
 }
 
-static skfft_status borrow_visiting(void **memory, size_t bytes, CUstream stream) {
+static skfft_status borrow_visiting(Cache *cache, void **memory, size_t bytes, CUstream stream) {
     CUdeviceptr address = 0;
-    TRY(CUDA(cuMemAllocAsync, &address, bytes, stream));
+    TRY(cache_allocate(cache, &address, bytes, &stream));
     *memory = device_pointer(address);
     return SKFFT_OK;
 }
 
 static skfft_status borrow(const Device *device, void **memory, size_t bytes, void *stream) {
-    RETURN_VISITING(context_of(device), TO_MANAGE, borrow_visiting(memory, bytes, stream));
+    RETURN_VISITING(context_of(device), TO_MANAGE,
+                    borrow_visiting(&context_of(device)->cache, memory, bytes, stream));
 }
 
 static skfft_status give_back(const Device *device, void *memory, void *stream) {

@@ -20,7 +20,7 @@ void add_step(Draft *draft, Side *side, Step step) {
 void add_limit(Draft *draft, Side *side, int axis, int64_t limit) {
     for (int i = side->step_count - 1; i >= 0; i--) {
         const Step *inner = &side->steps[i];
-        if (inner->axis == axis && (inner->kind == STEP_FOLD || inner->kind == STEP_PAIR))
+        if (moves_index(inner, axis))
             break;
         if (inner->axis == axis && inner->kind == STEP_LIMIT && inner->at <= limit)
             return;

@@ -27,6 +27,10 @@ typedef struct {
     int64_t inputs, outputs;
 } Dft;
 
+static inline bool moves_index(const Step *step, int axis) {
+    return step->axis == axis && (step->kind == STEP_FOLD || step->kind == STEP_PAIR);
+}
+
 void add_step(Draft *draft, Side *side, Step step);
 void add_limit(Draft *draft, Side *side, int axis, int64_t limit);
 // Multiplies index i of the axis by exp(-2 pi i * exponents(i) / order).

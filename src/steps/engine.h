@@ -34,7 +34,7 @@ struct Engine {
 
     // Whether jobs may transform this length. Lowering turns the others into convolutions.
     bool (*handles)(const Device *device, int64_t length, skfft_type precision);
-    // The cheapest length of at least n to convolve at.
+    // The cheapest length of at least n to convolve at. The device need not be open.
     int64_t (*fast_length)(const Device *device, int64_t n, skfft_type precision);
 
     // Pure and quick, under arena_run. The task lives in the arena and may point into the job.

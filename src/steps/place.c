@@ -6,10 +6,6 @@
 // The temporary has two halves, so that a job can always write where it does not read.
 typedef enum { PLACE_OUT, PLACE_FIRST_HALF, PLACE_SECOND_HALF } Place;
 
-static bool moves_index(const Step *step, int axis) {
-    return step->axis == axis && (step->kind == STEP_FOLD || step->kind == STEP_PAIR);
-}
-
 static const Step *next_move(const Side *side, int axis, int *position) {
     while (*position < side->step_count)
         if (moves_index(&side->steps[(*position)++], axis))

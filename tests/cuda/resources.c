@@ -37,6 +37,40 @@ static void nothing_waits(void) {
     free_data(&data);
 }
 
+// Each wait is for an upload on the library's own stream, so a caller's busy stream holds nothing up.
+static void planning_waits_only_for_uploads(void) {
+    need_simulator();
+    use_primary_context();
+    skfft_plan *plan = make_plan("c2r 99998");
+    EXPECT(state().copies > 0 && state().waits == state().copies);
+    skfft_plan_destroy(plan);
+}
+
+static void fast_lengths_need_no_context(void) {
+    need_simulator();
+    EXPECT(skfft_next_fast_length(1021, SKFFT_C2C) == 1024);
+    EXPECT(state().allocations == 0 && state().streams == 0);
+}
+
+// The plan is not made for one pointer, so the call borrows memory for a copy of its input.
+static void unused_memory_makes_room_for_a_copy(void) {
+    need_simulator();
+    Data data = make_data("c2c 64 3", 1);
+    skfft_plan *plan = make_plan("c2c 64 3");
+    OK(skfft_free(SKFFT_GPU, data.out));
+    data.out = data.in;
+    int64_t before = state().allocations;
+    skfft_status status = SKFFT_OUT_OF_MEMORY;
+    for (int call = 1; state().allocations == before; call++) {
+        FOUND(simulator_fail_call)(call, CUDA_ERROR_OUT_OF_MEMORY);
+        status = run(plan, &data, NULL);
+        EXPECT(!state().failure_pending);
+    }
+    EXPECT(status == SKFFT_OK && state().allocations < before);
+    skfft_plan_destroy(plan);
+    free_data(&data);
+}
+
 static size_t free_memory(void) {
     size_t available = 0;
     size_t total = 0;
@@ -143,6 +177,9 @@ static void each_call_fails_in_a_new_context(void) {
 const Test resource_tests[] = {
     {"plans_share_kernels_and_tables", plans_share_kernels_and_tables},
     {"nothing_waits", nothing_waits},
+    {"planning_waits_only_for_uploads", planning_waits_only_for_uploads},
+    {"fast_lengths_need_no_context", fast_lengths_need_no_context},
+    {"unused_memory_makes_room_for_a_copy", unused_memory_makes_room_for_a_copy},
     {"memory_levels_off", memory_levels_off},
     {"small_objects_level_off", small_objects_level_off},
     {"each_driver_call_fails", each_driver_call_fails},
