@@ -37,20 +37,17 @@ static int outermost_batch_axis(const Canonical *problem) {
     return -1;
 }
 
-static skfft_status find_work_limit(const Scheduler *scheduler, Canonical problem, int64_t *limit) {
-    for (int axis = outermost_batch_axis(&problem); axis >= 0; axis = outermost_batch_axis(&problem))
-        problem = canonical_slice(&problem, axis, 1);
-    Pipeline single;
-    TRY(schedule(scheduler, &problem, &single));
-    *limit = max64(WORK_LIMIT, 2 * single.work_bytes);
-    return SKFFT_OK;
+// A pair of transforms may pass the limit, and runs faster than one. An outer axis has more to slice.
+static int64_t fewest_members(const Canonical *problem, int axis) {
+    Canonical member = canonical_slice(problem, axis, 1);
+    return outermost_batch_axis(&member) < 0 ? 2 : 1;
 }
 
 // Guesses that work grows in proportion to the members, and evens out the slices.
-static int64_t fewer_members(int64_t members, int64_t length, int64_t work_bytes, int64_t limit) {
-    int64_t most = (int64_t)((double)members * (double)limit / (double)work_bytes);
+static int64_t fewer_members(int64_t members, int64_t length, int64_t work_bytes, int64_t fewest) {
+    int64_t most = (int64_t)((double)members * WORK_LIMIT / (double)work_bytes);
     // Where it grows more slowly than that, an eighth fewer each time still ends the search soon.
-    most = max64(1, min64(most, members - ceil_div(members, 8)));
+    most = max64(fewest, min64(most, members - ceil_div(members, 8)));
     int64_t grain = most >= 2 * SLICE_GRAIN ? SLICE_GRAIN : 1;
     return round_up(ceil_div(length, ceil_div(length, most / grain * grain)), grain);
 }
@@ -65,16 +62,18 @@ static void add_loop(Variant *variant, const Canonical *problem, int axis, int64
 }
 
 // Slices the outermost batch axis. If even one index of it is too much, goes on to the next.
-static skfft_status cut(Variant *variant, const Scheduler *scheduler, const Canonical *problem,
-                        int64_t limit) {
+static skfft_status cut(Variant *variant, const Scheduler *scheduler, const Canonical *problem) {
     int axis = outermost_batch_axis(problem);
-    if (axis < 0 || variant->work_bytes <= limit)
+    if (axis < 0 || variant->work_bytes <= WORK_LIMIT)
         return SKFFT_OK;
     int64_t length = problem->axes[axis].length;
+    int64_t fewest = fewest_members(problem, axis);
+    if (length == fewest)
+        return SKFFT_OK;
     int64_t members = length;
     Canonical slice;
     do {
-        members = fewer_members(members, length, variant->work_bytes, limit);
+        members = fewer_members(members, length, variant->work_bytes, fewest);
         slice = canonical_slice(problem, axis, members);
         TRY(schedule(scheduler, &slice, &variant->slice));
         variant->remainder = (Pipeline){0};
@@ -83,9 +82,9 @@ static skfft_status cut(Variant *variant, const Scheduler *scheduler, const Cano
             TRY(schedule(scheduler, &remainder, &variant->remainder));
         }
         variant->work_bytes = max64(variant->slice.work_bytes, variant->remainder.work_bytes);
-    } while (variant->work_bytes > limit && members > 1);
+    } while (variant->work_bytes > WORK_LIMIT && members > fewest);
     add_loop(variant, problem, axis, members);
-    return cut(variant, scheduler, &slice, limit);
+    return cut(variant, scheduler, &slice);
 }
 
 bool layouts_agree(const skfft_problem *resolved) {
@@ -117,9 +116,6 @@ skfft_status variant_schedule(Variant *variant, Arena *arena, const Device *devi
     variant->in_place = resolved->placement == SKFFT_IN_PLACE && layouts_agree(resolved);
     Scheduler scheduler = {arena, device, variant->in_place};
     TRY(schedule(&scheduler, &problem, &variant->slice));
-    int64_t limit = WORK_LIMIT;
     variant->work_bytes = variant->slice.work_bytes;
-    if (variant->work_bytes > limit)
-        TRY(find_work_limit(&scheduler, problem, &limit));
-    return cut(variant, &scheduler, &problem, limit);
+    return cut(variant, &scheduler, &problem);
 }

@@ -18,10 +18,10 @@ static void test_work_is_bounded(void) {
         for (int way = 0; way < COUNT(WAYS); way++) {
             char text[128];
             snprintf(text, sizeof text, "%s %s", BATCHES[i], WAYS[way]);
-            skfft_problem one = parsed(text);
-            one.shape[0] = 1;
+            skfft_problem two = parsed(text);
+            two.shape[0] = 2;
             size_t bytes = estimated(parsed(text));
-            EXPECT_OF(text, bytes <= WORK_LIMIT || bytes <= 2 * estimated(one));
+            EXPECT_OF(text, bytes <= WORK_LIMIT || bytes <= estimated(two));
         }
     }
 }
