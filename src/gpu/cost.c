@@ -173,18 +173,27 @@ double kernel_nanoseconds(const Demand *demand, const Limits *limits) {
     return KERNEL_START + (d->hands_over ? CLEARING : 0) + overlap(times, sizeof times / sizeof *times);
 }
 
+static double scratch_time(size_t bytes, const Limits *limits) {
+    return 2 * fmax(0, (double)bytes - MODEST_SCRATCH_BYTES) * DRAM_BYTE / limits->processors;
+}
+
 double call_nanoseconds(double on_device, int launches, size_t scratch_bytes, const Limits *limits) {
-    double excess = fmax(0, (double)scratch_bytes - MODEST_SCRATCH_BYTES);
-    double times[] = {on_device + 2 * excess * DRAM_BYTE / limits->processors, launches * HOST_LAUNCH};
+    double times[] = {on_device + scratch_time(scratch_bytes, limits), launches * HOST_LAUNCH};
     return overlap(times, 2);
 }
 
-double least_nanoseconds(const Job *job, const Limits *limits, int passes, int kernels) {
+double device_nanoseconds(double of_call, int launches, size_t scratch_bytes, const Limits *limits) {
+    double left = fmax(0, square(square(of_call)) - square(square(launches * HOST_LAUNCH)));
+    return fmax(0, sqrt(sqrt(left)) - scratch_time(scratch_bytes, limits));
+}
+
+double least_nanoseconds(const Job *job, const Limits *limits, int passes, int kernels,
+                         double spilled_bytes) {
     double middle = job_points(job) * point_bytes(job);
     double ends = side_bytes(job, &job->in) + side_bytes(job, &job->out);
-    double memory = is_cached(job, limits) ? 0 : (ends + 2 * middle * (kernels - 1)) * DRAM_BYTE;
+    double memory =
+        (spilled_bytes + (is_cached(job, limits) ? 0 : ends + 2 * middle * (kernels - 1))) * DRAM_BYTE;
     double l2 = (ends / 2 + middle * (passes - 1)) * (L2_READ_SECTOR + L2_WRITE_SECTOR) / SECTOR_BYTES;
     double times[] = {memory / limits->processors, l2 / limits->processors, kernels * BLOCK_LATENCY};
-    double on_device = kernels * KERNEL_START + (passes > kernels ? CLEARING : 0) + overlap(times, 3);
-    return call_nanoseconds(on_device, kernels + (passes > kernels), 0, limits);
+    return kernels * KERNEL_START + (passes > kernels ? CLEARING : 0) + overlap(times, 3);
 }

@@ -9,7 +9,9 @@ int shared_allowance(const Demand *demand, const Limits *limits);
 double kernel_nanoseconds(const Demand *demand, const Limits *limits);
 // Of a whole call, whose kernels take that long on the device.
 double call_nanoseconds(double on_device, int launches, size_t scratch_bytes, const Limits *limits);
-// No schedule of the job in this many passes and kernels is faster.
-double least_nanoseconds(const Job *job, const Limits *limits, int passes, int kernels);
+// Its inverse: the time on the device that makes a call last `of_call`, or 0 if every call is longer.
+double device_nanoseconds(double of_call, int launches, size_t scratch_bytes, const Limits *limits);
+// No such number of the job's passes, in so many kernels, is faster on the device.
+double least_nanoseconds(const Job *job, const Limits *limits, int passes, int kernels, double spilled_bytes);
 // The job is too small to keep every multiprocessor busy with ordinary tiles.
 bool is_small(const Job *job, const Limits *limits);

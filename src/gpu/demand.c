@@ -55,6 +55,7 @@ typedef struct {
     double blocks;
     bool cached;
     double l2_bytes;
+    bool is_sketch; // as if copies that cost nothing made every access a whole stretch
 } Count;
 
 // Units of `unit` bytes that requests of that size touch, for each unit that they fill.
@@ -77,8 +78,8 @@ static void add_end(const Count *c, const Stage *stage, const End *end) {
     Traffic *traffic = writes ? &c->demand->writes : &c->demand->reads;
     double element = element_bytes(&end->side->view);
     double bytes = side_bytes(c->pass->job, end->side);
-    Stretch access = stretch_at(c->pass, c->tile, stage, end, false);
     Stretch whole = stretch_at(c->pass, c->tile, stage, end, true);
+    Stretch access = c->is_sketch ? whole : stretch_at(c->pass, c->tile, stage, end, false);
     double request = WARP * element;
     c->demand->wavefronts +=
         bytes / LINE_BYTES * overreach(access, request, LINE_BYTES, element) * LINE_WAVEFRONTS;
@@ -173,7 +174,8 @@ static void add_primes(const Count *c, const Stage *stage, double points, Work *
     }
 }
 
-static Work butterfly_work(const Count *c, const Stage *stage, int shared_accesses) {
+static Work butterfly_work(const Count *c, const Stage *stage, const Twiddles *twiddles,
+                           int shared_accesses) {
     const Pass *pass = c->pass;
     int radix = stage->radix;
     int ways = stage->forward + stage->backward;
@@ -184,14 +186,13 @@ static Work butterfly_work(const Count *c, const Stage *stage, int shared_access
                  .others = 2 * radix + PLACE_INSTRUCTIONS * c->tile->digit_count,
                  .wavefronts = shared_accesses * points * words * conflicts};
     if (stage->digit != NO_DIGIT) {
-        Twiddles twiddles = plan_twiddles(pass, c->tile, stage);
-        work.arithmetic += ways * twiddles.instructions;
-        work.others += ways * twiddles.loads;
-        work.lookups += twiddles.part_count ? ways : 0;
-        work.wavefronts += ways * twiddles.loads * twiddle_lines(c, stage);
-        for (int i = 0; i < twiddles.part_count; i++) {
-            double column = (double)twiddles.parts[i].rows * point_bytes(pass->job);
-            add_table(c, column * (double)twiddles.parts[i].values.count, column * stage->items);
+        work.arithmetic += ways * twiddles->instructions;
+        work.others += ways * twiddles->loads;
+        work.lookups += twiddles->part_count ? ways : 0;
+        work.wavefronts += ways * twiddles->loads * twiddle_lines(c, stage);
+        for (int i = 0; i < twiddles->part_count; i++) {
+            double column = (double)twiddles->parts[i].rows * point_bytes(pass->job);
+            add_table(c, column * (double)twiddles->parts[i].values.count, column * stage->items);
         }
     }
     if (stage->end)
@@ -226,14 +227,13 @@ static void add_exchange(const Count *c, const Stage *stage) {
         bytes / SECTOR_BYTES * overreach(stretch, WARP * element, SECTOR_BYTES, element);
 }
 
-static int spare_registers(const Count *c, const Stage *stage) {
+static int spare_registers(const Count *c, const Stage *stage, const Twiddles *twiddles) {
     int words = stage_words(c->pass, stage);
     double spare = ADDRESS_REGISTERS +
                    (stage->radix & (stage->radix - 1) ? UNEVEN_REGISTERS * words * (1 + words / 64.0) : 0);
-    Twiddles twiddles = plan_twiddles(c->pass, c->tile, stage);
-    if (twiddles.part_count)
+    if (twiddles->part_count)
         spare += TWIDDLE_REGISTERS +
-                 (double)min64(twiddles.loads, (int64_t)TWIDDLE_REGISTERS * twiddles.part_count) *
+                 (double)min64(twiddles->loads, (int64_t)TWIDDLE_REGISTERS * twiddles->part_count) *
                      point_bytes(c->pass->job) / 4;
     if ((stage->forward && stage->backward) || (stage->end && c->pass->job->kind == JOB_CONVOLVE))
         spare += FILTER_REGISTERS * words;
@@ -261,11 +261,17 @@ static double count_blocks(const Pass *pass, const Tile *tile) {
     return blocks;
 }
 
-void add_pass(Demand *demand, Rounds *rounds, const Limits *limits, const Pass *pass, const Tile *tile) {
+static void count_pass(Demand *demand, Rounds *rounds, const Limits *limits, const Pass *pass,
+                       const Tile *tile, bool is_sketch) {
     Stage stages[MAX_STAGES];
     int count = list_stages(pass, tile, stages);
-    Count c = {
-        demand, pass, tile, count_blocks(pass, tile), is_cached(pass->job, limits), (double)limits->l2_bytes};
+    Count c = {demand,
+               pass,
+               tile,
+               count_blocks(pass, tile),
+               is_cached(pass->job, limits),
+               (double)limits->l2_bytes,
+               is_sketch};
     double slowdown = pass->job->precision == SKFFT_F64 ? limits->f64_slowdown : 1;
     rounds->blocks = c.blocks;
     rounds->stage_count = count;
@@ -273,9 +279,10 @@ void add_pass(Demand *demand, Rounds *rounds, const Limits *limits, const Pass *
     rounds->first_order = memory_order(tile, &pass->load, stages[0].digit);
     for (int s = 0; s < count; s++) {
         const Stage *stage = &stages[s];
-        Work work = butterfly_work(&c, stage, (s > 0) + (s < count - 1));
+        Twiddles twiddles = plan_twiddles(pass, tile, stage);
+        Work work = butterfly_work(&c, stage, &twiddles, (s > 0) + (s < count - 1));
         bool sends = exchanges_after(stages, count, s);
-        int spare = spill_prime(pass, stage, spare_registers(&c, stage), &work);
+        int spare = spill_prime(pass, stage, spare_registers(&c, stage, &twiddles), &work);
         rounds->stages[s] = (struct StageWork){
             .items = stage->items,
             .words = stage_words(pass, stage),
@@ -302,6 +309,10 @@ void add_pass(Demand *demand, Rounds *rounds, const Limits *limits, const Pass *
     demand->shared_bytes = (int)max64(demand->shared_bytes, SHARED_HEADER_BYTES + tile_bytes);
 }
 
+void add_pass(Demand *demand, Rounds *rounds, const Limits *limits, const Pass *pass, const Tile *tile) {
+    count_pass(demand, rounds, limits, pass, tile, false);
+}
+
 void add_rounds(Demand *demand, const Rounds *rounds, int threads) {
     demand->threads = threads;
     for (const struct StageWork *stage = rounds->stages; stage < rounds->stages + rounds->stage_count;
@@ -317,4 +328,34 @@ void add_rounds(Demand *demand, const Rounds *rounds, int threads) {
         int words = stage->words * held;
         demand->registers = (int)max64(demand->registers, words + stage->spare_registers);
     }
+}
+
+// Each thread has one butterfly of each stage.
+Demand sketch_pass(const Limits *limits, const Pass *pass, const Tile *tile) {
+    Demand sketch = {.threads = INT32_MAX};
+    Rounds rounds;
+    count_pass(&sketch, &rounds, limits, pass, tile, true);
+    sketch.batches = sketch.blocks;
+    for (const struct StageWork *stage = rounds.stages; stage < rounds.stages + rounds.stage_count; stage++) {
+        sketch.registers = (int)max64(sketch.registers, stage->words + stage->spare_registers);
+        sketch.serial += sketch.blocks * stage->instructions;
+        sketch.lookups += sketch.blocks * stage->lookups;
+        sketch.code += stage->code;
+        sketch.threads = (int)min64(sketch.threads, stage->items);
+    }
+    return sketch;
+}
+
+Demand sketch_share(Demand sketch, const Pass *pass, int cluster) {
+    int exchanges = cluster == 1 ? 0 : pass->kind == JOB_CONVOLVE ? 2 : 1;
+    sketch.remote_sectors = exchanges * job_points(pass->job) * point_bytes(pass->job) / SECTOR_BYTES;
+    sketch.cluster = cluster;
+    sketch.threads = (int)min64(round_up(ceil_div(sketch.threads, cluster), WARP), MOST_THREADS);
+    sketch.shared_bytes /= cluster;
+    sketch.blocks *= cluster;
+    sketch.stages *= cluster;
+    sketch.batches *= cluster;
+    sketch.serial *= cluster;
+    sketch.lookups *= cluster;
+    return sketch;
 }

@@ -2,7 +2,7 @@
 #pragma once
 #include "gpu/tile.h"
 
-enum { MOST_REGISTERS = 255 }; // of a thread
+enum { MOST_REGISTERS = 255, MOST_THREADS = 1024 }; // of a thread, and of a block
 
 // Between the multiprocessors and global memory, one way.
 typedef struct {
@@ -56,6 +56,11 @@ typedef struct {
 // Adds a pass to the kernel that the demand describes, in two parts, so that block sizes are quick to try.
 void add_pass(Demand *demand, Rounds *rounds, const Limits *limits, const Pass *pass, const Tile *tile);
 void add_rounds(Demand *demand, const Rounds *rounds, int threads);
+
+// A hopeful guess at what a tile demands, with any copies and block size, and then shared out among a
+// cluster at any cut. It is cheap, and few such tiles beat it, so most need never be counted.
+Demand sketch_pass(const Limits *limits, const Pass *pass, const Tile *tile);
+Demand sketch_share(Demand sketch, const Pass *pass, int cluster);
 
 // Complex points that the job holds between passes.
 double job_points(const Job *job);

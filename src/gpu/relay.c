@@ -29,11 +29,24 @@ static double group_bytes(const Pass *pass, const int64_t *width) {
     return bytes;
 }
 
-bool can_relay(const Limits *limits, const Pass *passes, int count) {
-    int64_t width[MAX_PIECES];
+static double lost_part(const Limits *limits, double held_bytes) {
+    return fmin(1, held_bytes / (double)limits->l2_bytes / LOST_PART);
+}
+
+double least_spill(const Limits *limits, const Launch *launch) {
+    const Pass *passes = launch->passes;
+    int handovers = launch->pass_count - 1;
+    if (!handovers)
+        return 0;
+    int64_t width[MAX_PIECES] = {0};
     for (int i = 0; i < passes->split.piece_count; i++)
-        width[i] = is_transformed(passes, count, i) ? passes->split.pieces[i].length : 1;
-    return group_bytes(passes, width) < MOST_GROUP_PART * (double)limits->l2_bytes;
+        width[i] = is_transformed(passes, launch->pass_count, i) ? passes->split.pieces[i].length : 1;
+    double l2 = (double)limits->l2_bytes;
+    double group = group_bytes(passes, width);
+    if (group >= MOST_GROUP_PART * l2)
+        return INFINITY;
+    double all = job_points(passes->job) * point_bytes(passes->job);
+    return all * 2 * handovers * lost_part(limits, fmin(all, handovers * group + GAP_PART * l2));
 }
 
 int64_t relay_share(const Relay *relay, int pass) {
@@ -93,8 +106,7 @@ double plan_relay(const Limits *limits, Launch *launch, bool in_ring) {
 
     double held =
         bytes * fmin((double)relay->groups, (double)(relay->lag * handovers) / (double)relay->slices);
-    double lost = fmin(1, held / l2 / LOST_PART);
-
+    double lost = lost_part(limits, held);
     return bytes * (double)relay->groups *
            (2 * handovers * lost + (relay->slots ? RING_WRITTEN_BACK * (1 - lost) : 0));
 }

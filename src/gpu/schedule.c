@@ -6,6 +6,7 @@
 #include "math/integer.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     RELAY_VARIANTS = 2,    // of a pass's tile for each block size, when runners-up are wanted
@@ -36,11 +37,10 @@ typedef struct {
     Launch launches[MAX_PASSES];
     Pass passes[MAX_PASSES];
     Shortlist *lists[MAX_PASSES]; // one for each block size of a relay, or only the first
-
 } Search;
 
 // Lays out the passes and kernels of a candidate, in the schedule's `launches` and in `passes`.
-static void arrange(Schedule *schedule, Pass *passes, Candidate *c) {
+static void arrange(Schedule *schedule, Pass *passes, const Tile *tiles, const Candidate *c) {
     const Job *job = schedule->job;
     schedule->middle = (Side){.view = job->out.view};
     schedule->scratch_bytes =
@@ -53,8 +53,7 @@ static void arrange(Schedule *schedule, Pass *passes, Candidate *c) {
         if (!passes[p].load.is_handover && !passes[p].store.is_handover)
             merge_pieces(&passes[p]);
         if (!passes[p].load.is_handover)
-            schedule->launches[schedule->launch_count++] =
-                (Launch){.passes = &passes[p], .tiles = &c->tiles[p]};
+            schedule->launches[schedule->launch_count++] = (Launch){.passes = &passes[p], .tiles = &tiles[p]};
         schedule->launches[schedule->launch_count - 1].pass_count++;
     }
 }
@@ -69,12 +68,27 @@ static void make_ring(Schedule *schedule, Launch *launch) {
     schedule->scratch_bytes = launch->relay.slots * launch->relay.slot_bytes;
 }
 
+// The host launches each kernel, and the clearing of each relay's counters.
+static int count_launches(const Schedule *schedule) {
+    int launches = schedule->launch_count;
+    for (int k = 0; k < schedule->launch_count; k++)
+        launches += schedule->launches[k].pass_count > 1;
+    return launches;
+}
+
+// A batch is run in slices if need be, so only the scratch of one transform is unavoidable.
+static size_t unavoidable_scratch(const Schedule *schedule, const Split *split) {
+    size_t bytes = schedule->scratch_bytes;
+    for (int i = 0; i < split->piece_count; i++)
+        bytes /= split->pieces[i].pass == NEVER ? split->pieces[i].length : 1;
+    return bytes;
+}
+
 // Finishes an arranged schedule whose tiles are chosen.
 static void settle(Schedule *schedule, const Candidate *c) {
     const Limits *limits = &schedule->limits;
     schedule->nanoseconds = 0;
     schedule->counter_bytes = 0;
-    int launches = schedule->launch_count;
     for (int k = 0; k < schedule->launch_count; k++) {
         Launch *launch = &schedule->launches[k];
         launch->demand = (Demand){
@@ -88,13 +102,9 @@ static void settle(Schedule *schedule, const Candidate *c) {
             launch->demand.blocks > MOST_BLOCKS ? INFINITY : kernel_nanoseconds(&launch->demand, limits);
         schedule->counter_bytes =
             max64((int64_t)schedule->counter_bytes, (int64_t)relay_counter_bytes(launch));
-        launches += launch->pass_count > 1;
     }
-    // A batch is run in slices if need be, so only the scratch of one transform is unavoidable.
-    size_t scratch = schedule->scratch_bytes;
-    for (int i = 0; i < c->split.piece_count; i++)
-        scratch /= c->split.pieces[i].pass == NEVER ? c->split.pieces[i].length : 1;
-    schedule->nanoseconds = call_nanoseconds(schedule->nanoseconds, launches, scratch, limits);
+    schedule->nanoseconds = call_nanoseconds(schedule->nanoseconds, count_launches(schedule),
+                                             unavoidable_scratch(schedule, &c->split), limits);
 }
 
 static double time_to_beat(const Search *s) {
@@ -131,38 +141,59 @@ static void try_variants(Search *s, Candidate *c, int size) {
     }
 }
 
-// Returns the least time that the pass adds to the schedule.
-static double shortlist_tiles(Search *s, int p, bool is_joined) {
+// Returns whether the pass has a tile that is faster than the budget.
+static bool shortlist_tiles(Search *s, int p, bool is_joined, double budget) {
     if (!s->lists[p])
         s->lists[p] = ARENA_NEW(s->arena, Shortlist, RELAY_SIZES);
     Shortlist *lists = s->lists[p];
     int count = relays(&s->passes[p]) ? RELAY_SIZES : 1;
     for (int i = 0; i < count; i++) {
         lists[i].threads = count > 1 ? RELAY_THREADS[i] : 0;
+        lists[i].budget = budget;
         lists[i].count = 0;
         lists[i].capacity = (int)min64(s->capacity, is_joined ? RELAY_VARIANTS : MOST_VARIANTS);
     }
     find_tiles(s->limits, &s->passes[p], lists, count);
-    if (!lists[count - 1].count)
-        return INFINITY;
-    return count > 1 ? 0 : lists->tilings->nanoseconds;
+    return lists[count - 1].count > 0;
+}
+
+// A pass with a kernel to itself may take what the others leave of the budget, if those that are not
+// yet tiled take the least that they can. Passes that share a kernel have no time of their own.
+static bool shortlist_passes(Search *s, const Candidate *c, double budget, double spill) {
+    int pass_count = count_passes(s->job, &c->split);
+    int passes_left = pass_count;
+    int kernels_left = s->draft.launch_count;
+    for (int p = 0; p < pass_count; p++) {
+        if (relays(&s->passes[p]))
+            continue;
+        passes_left--;
+        kernels_left--;
+        double others =
+            kernels_left ? least_nanoseconds(s->job, s->limits, passes_left, kernels_left, spill) : 0;
+        if (!shortlist_tiles(s, p, c->joined, budget - others))
+            return false;
+        budget -= s->lists[p]->tilings->nanoseconds;
+        if (budget <= others)
+            return false;
+    }
+    for (int p = 0; p < pass_count; p++)
+        if (relays(&s->passes[p]) && !shortlist_tiles(s, p, true, INFINITY))
+            return false;
+    return true;
 }
 
 static void try_kernels(Search *s, Candidate *c) {
     int passes = count_passes(s->job, &c->split);
     int kernels = passes - __builtin_popcount(c->joined);
-    if (least_nanoseconds(s->job, s->limits, passes, kernels) >= time_to_beat(s))
+    arrange(&s->draft, s->passes, c->tiles, c);
+    double budget = device_nanoseconds(time_to_beat(s), count_launches(&s->draft),
+                                       unavoidable_scratch(&s->draft, &c->split), s->limits);
+    double spill = 0;
+    for (int k = 0; k < kernels; k++)
+        spill += least_spill(s->limits, &s->launches[k]);
+    if (least_nanoseconds(s->job, s->limits, passes, kernels, spill) >= budget ||
+        !shortlist_passes(s, c, budget, spill))
         return;
-    arrange(&s->draft, s->passes, c);
-    for (const Launch *launch = s->launches; launch < s->launches + kernels; launch++)
-        if (launch->pass_count > 1 && !can_relay(s->limits, launch->passes, launch->pass_count))
-            return;
-    double so_far = 0;
-    for (int p = 0; p < passes; p++) {
-        so_far += shortlist_tiles(s, p, c->joined);
-        if (so_far >= time_to_beat(s))
-            return;
-    }
     for (int size = 0; size < (c->joined ? RELAY_SIZES : 1); size++)
         try_variants(s, c, size);
 }
@@ -197,13 +228,12 @@ static skfft_status search(void *context) {
     return SKFFT_OK;
 }
 
-static Schedule *build(Arena *arena, const Limits *limits, const Job *job, const Candidate *found) {
-    Candidate *chosen = ARENA_NEW(arena, Candidate, 1);
-    *chosen = *found;
+static Schedule *build(Arena *arena, const Limits *limits, const Job *job, const Candidate *chosen) {
     int pass_count = count_passes(job, &chosen->split);
+    Tile *tiles = memcpy(ARENA_NEW(arena, Tile, pass_count), chosen->tiles, pass_count * sizeof *tiles);
     Schedule *schedule = ARENA_NEW(arena, Schedule, 1);
     *schedule = (Schedule){.job = job, .limits = *limits, .launches = ARENA_NEW(arena, Launch, pass_count)};
-    arrange(schedule, ARENA_NEW(arena, Pass, pass_count), chosen);
+    arrange(schedule, ARENA_NEW(arena, Pass, pass_count), tiles, chosen);
     settle(schedule, chosen);
     if (schedule->launches->relay.slots)
         make_ring(schedule, schedule->launches);

@@ -19,8 +19,8 @@ typedef struct {
 
 typedef struct {
     int pass_count;
-    Pass *passes;
-    Tile *tiles;
+    const Pass *passes;
+    const Tile *tiles;
     Relay relay;
     Demand demand;
 } Launch;
@@ -35,8 +35,8 @@ struct Schedule {
     double nanoseconds;
 };
 
-// Whether the passes can form groups that L2 holds, however they are tiled.
-bool can_relay(const Limits *limits, const Pass *passes, int count);
+// The bytes that a launch's hand-overs spill however it is tiled, or infinity if L2 cannot hold a group.
+double least_spill(const Limits *limits, const Launch *launch);
 // Fills in the relay of a launch whose tiles are chosen. Returns what the hand-over spills from L2
 // to memory, in bytes.
 double plan_relay(const Limits *limits, Launch *launch, bool in_ring);

@@ -61,40 +61,43 @@ int tile_width(const Tile *tile, int piece) {
     return 1;
 }
 
-static Stage *add_stage(Stage *stage, const Pass *pass, const Tile *tile, Stage kind) {
-    bool copies = kind.position < 0 || kind.position >= tile->radix_count;
-    *stage = kind;
-    stage->digit = copies ? NO_DIGIT : kind.position;
-    stage->is_real = kind.position < 0 && is_halved(pass, 0);
-    stage->share = tile->cluster > 1 && kind.position >= tile->cut;
+// Gives a stage, whose place in the transform is set, its radix and its butterflies.
+static void measure_stage(Stage *stage, const Pass *pass, const Tile *tile) {
     stage->radix = stage->items = 1;
     for (int d = 0; d < tile->digit_count; d++) {
-        int extent =
-            d == 0 && stage->is_real ? tile->digits[d].size : block_extent(pass, tile, d, stage->share);
-        if (d == stage->digit && kind.inner != NO_DIGIT) {
-            stage->radix = tile->digits[d].inner[kind.inner];
+        const Digit *digit = &tile->digits[d];
+        int extent = d == 0 && stage->is_real ? digit->size : block_extent(pass, tile, d, stage->share);
+        if (d != stage->digit) {
+            stage->items *= extent;
+        } else if (stage->inner == NO_DIGIT) {
+            stage->radix = digit->size;
+        } else {
+            stage->radix = digit->inner[stage->inner];
             extent = (extent - 1) / stage->radix;
-        } else if (d == stage->digit) {
-            stage->radix = tile->digits[d].size;
+            stage->items *= extent;
         }
         stage->extent[d] = extent;
-        stage->items *= d == stage->digit && kind.inner == NO_DIGIT ? 1 : extent;
     }
-    return stage + 1;
 }
 
 // A prime digit's convolution goes there and back, whichever way the digit is transformed.
 static Stage *add_position(Stage *next, const Pass *pass, const Tile *tile, int position, bool forward,
                            bool backward) {
-    int last = position >= 0 && position < tile->radix_count ? tile->digits[position].inner_count - 1 : -1;
-    if (last < 0)
-        return add_stage(next, pass, tile,
-                         (Stage){position, .inner = NO_DIGIT, .forward = forward, .backward = backward,
-                                 .end = forward && backward ? &pass->turn : NULL});
-    for (int step = -last; step <= last; step++)
-        next = add_stage(next, pass, tile,
-                         (Stage){position, .inner = last - abs(step), .forward = step <= 0,
-                                 .backward = step >= 0, .inverse = backward});
+    bool copies = position < 0 || position >= tile->radix_count;
+    bool is_prime = !copies && tile->digits[position].inner_count;
+    int last = is_prime ? tile->digits[position].inner_count - 1 : 0;
+    for (int step = -last; step <= last; step++, next++) {
+        next->position = position;
+        next->digit = copies ? NO_DIGIT : position;
+        next->inner = is_prime ? last - abs(step) : NO_DIGIT;
+        next->forward = is_prime ? step <= 0 : forward;
+        next->backward = is_prime ? step >= 0 : backward;
+        next->inverse = is_prime && backward;
+        next->is_real = position < 0 && is_halved(pass, 0);
+        next->share = tile->cluster > 1 && position >= tile->cut;
+        next->end = forward && backward ? &pass->turn : NULL;
+        measure_stage(next, pass, tile);
+    }
     return next;
 }
 

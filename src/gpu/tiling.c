@@ -5,21 +5,27 @@
 #include "gpu/factoring.h"
 #include "math/integer.h"
 
-#include <math.h>
 #include <string.h>
 
 enum {
-    MOST_THREADS = 1024,
     MOST_ROUNDS = 4,               // of the widest butterflies; more would only lengthen the code
     MOST_POINTS_A_THREAD = 64,     // likewise
     SMALLEST_TILE_BYTES = 8192,    // below this, blocks cannot start as fast as they finish
     AMPLE_TILE_BYTES = 32768,      // from here, more columns are only for a longer stretch
+    SHARE_BYTES = 24576,           // the least that a block of a cluster holds,
+    SMALL_SHARE_BYTES = 2048,      // unless the job is too small to fill the GPU
     AMPLE_STRETCH_BYTES = 256,     // longer ones are no faster
     SHORT_ACCESS_BYTES = 64,       // below this, a copying stage may pay
     LARGEST_BUTTERFLY_BYTES = 512, // half of a thread's registers
-    SMALLEST_CAP = 8,
-    MOST_FACTORINGS = 20, // four caps, with a few leaders each
+    SMALLEST_CAP = 8,              // smaller radices only add stages
+    FEWEST_POINTS_A_THREAD = 8,    // to hide latency; half as many in a small job
+    MOST_FACTORINGS = 20,          // four caps, with a few leaders each
 };
+
+// Over the benchmark suite and a thousand other problems, no winning tile beat its sketch by this much.
+static const double SKETCH_MARGIN = 1.08;
+// Of a cluster's slots, when it shares out a digit that it does not divide.
+static const double MOST_OWNER_WASTE = 1.2;
 
 typedef struct {
     const Limits *limits;
@@ -28,11 +34,15 @@ typedef struct {
     int list_count;
     int cluster_blocks;
     bool small;
-    bool needs_cluster;
-    int64_t width[MAX_PIECES];
+    bool needs_cluster;        // without one, the factoring is no better than an earlier one
+    int64_t width[MAX_PIECES]; // the columns of each piece
     int factoring_count;
     Tile factorings[MOST_FACTORINGS];
 } Search;
+
+static int64_t tile_bytes(const Pass *pass, const Tile *tile) {
+    return (int64_t)block_points(pass, tile) * point_bytes(pass->job);
+}
 
 static bool same_kind(const Pass *pass, const Tile *a, const Tile *b) {
     return a->cluster == b->cluster && a->threads == b->threads && a->radix_count == b->radix_count &&
@@ -40,16 +50,25 @@ static bool same_kind(const Pass *pass, const Tile *a, const Tile *b) {
            block_points(pass, a) == block_points(pass, b);
 }
 
-static void consider(const Search *s, Shortlist *list, Tile tile, Demand demand, const Rounds *rounds,
-                     int threads) {
-    tile.threads = threads;
+// What a tile must beat to enter the list.
+static double bar(const Shortlist *list) {
+    return list->count < list->capacity ? list->budget : list->tilings[list->count - 1].nanoseconds;
+}
+
+// A tile takes the place of a slower one of its kind, or else of the slowest.
+static void consider(const Search *s, Shortlist *list, const Tile *unsized, Demand demand,
+                     const Rounds *rounds, int threads) {
     add_rounds(&demand, rounds, threads);
     double nanoseconds = kernel_nanoseconds(&demand, s->limits);
+    if (nanoseconds >= bar(list))
+        return;
+    Tile tile = *unsized;
+    tile.threads = threads;
     Tiling *found = list->tilings;
     int at = 0;
     while (at < list->count && at < list->capacity - 1 && !same_kind(s->pass, &tile, &found[at].tile))
         at++;
-    if (nanoseconds >= (at < list->count ? found[at].nanoseconds : INFINITY))
+    if (at < list->count && nanoseconds >= found[at].nanoseconds)
         return;
     list->count += at == list->count;
     for (; at > 0 && found[at - 1].nanoseconds > nanoseconds; at--)
@@ -65,19 +84,19 @@ static void try_threads(Search *s, const Tile *tile) {
     if (s->lists->threads) {
         for (Shortlist *list = s->lists; list < s->lists + s->list_count; list++)
             if (block_points(s->pass, tile) <= list->threads * MOST_POINTS_A_THREAD)
-                consider(s, list, *tile, demand, &rounds, list->threads);
+                consider(s, list, tile, demand, &rounds, list->threads);
         return;
     }
     bool tried[MOST_THREADS / WARP + 1] = {false};
     for (const struct StageWork *stage = rounds.stages; stage < rounds.stages + rounds.stage_count; stage++) {
         if (stage->only_copies && tile->radix_count)
             continue;
-        int fewest = (int)ceil_div(SMALLEST_CAP / (s->small ? 2 : 1), stage->points);
+        int fewest = (int)ceil_div(FEWEST_POINTS_A_THREAD / (s->small ? 2 : 1), stage->points);
         int most = (int)min64((int64_t)fewest * MOST_ROUNDS, (MOST_POINTS_A_THREAD + 1) / stage->points);
         for (int count = fewest; count <= most; count *= 2) {
             int threads = (int)min64(round_up(ceil_div(stage->items, count), WARP), MOST_THREADS);
             if (!tried[threads / WARP])
-                consider(s, s->lists, *tile, demand, &rounds, threads);
+                consider(s, s->lists, tile, demand, &rounds, threads);
             tried[threads / WARP] = true;
         }
     }
@@ -108,7 +127,6 @@ static void try_copies(Search *s, Tile tile) {
 
 // Of digits [from, to), the one that the cluster can share out evenly, in the longest stretches.
 static int choose_owner(const Search *s, const Tile *tile, int from, int to, const End *end) {
-    const double most_waste = 1.2;
     int best = NO_DIGIT;
     double best_score = 0;
     for (int d = from; d < to; d++) {
@@ -117,7 +135,7 @@ static int choose_owner(const Search *s, const Tile *tile, int from, int to, con
         double waste = (double)(each * tile->cluster) / size;
         double stretch = (double)(each * digit_stride(tile, d, end) + 1);
         double score = 1 / (waste + (double)SECTOR_BYTES / stretch);
-        if (each * (tile->cluster - 1) < size && waste <= most_waste && score > best_score) {
+        if (each * (tile->cluster - 1) < size && waste <= MOST_OWNER_WASTE && score > best_score) {
             best = d;
             best_score = score;
         }
@@ -125,22 +143,40 @@ static int choose_owner(const Search *s, const Tile *tile, int from, int to, con
     return best;
 }
 
+static void try_cuts(Search *s, Tile tile) {
+    for (tile.cut = 1; tile.cut < tile.radix_count; tile.cut++) {
+        tile.owner[0] = choose_owner(s, &tile, tile.cut, tile.radix_count, early_side(s->pass));
+        tile.owner[1] = choose_owner(s, &tile, 0, tile.cut, late_side(s->pass));
+        if (tile.owner[0] != NO_DIGIT && tile.owner[1] != NO_DIGIT)
+            try_copies(s, tile);
+    }
+}
+
+// The sketch gives up threads, and none of its speed, until as many blocks are resident as can be.
+static bool is_promising(const Search *s, const Demand *whole, int cluster) {
+    Demand sketch = sketch_share(*whole, s->pass, cluster);
+    int threads = sketch.threads;
+    sketch.threads = WARP;
+    int resident = resident_blocks(&sketch, s->limits);
+    for (sketch.threads = threads; resident_blocks(&sketch, s->limits) < resident;)
+        sketch.threads -= WARP;
+    return kernel_nanoseconds(&sketch, s->limits) < SKETCH_MARGIN * bar(s->lists);
+}
+
 static void try_clusters(Search *s, Tile tile) {
-    const Pass *pass = s->pass;
-    int64_t bytes = (int64_t)block_points(pass, &tile) * point_bytes(pass->job);
-    if (bytes <= s->limits->shared_per_block && !s->needs_cluster)
+    int64_t bytes = tile_bytes(s->pass, &tile);
+    int64_t room = s->limits->shared_per_block;
+    if (bytes <= room && !s->needs_cluster)
         try_copies(s, tile);
-    int64_t least =
-        s->small ? SMALLEST_TILE_BYTES / 4 : min64(AMPLE_TILE_BYTES * 3 / 4, s->limits->shared_per_block / 2);
-    int64_t most = min64(s->cluster_blocks, bytes / least);
-    for (tile.cluster = (int)max64(2, ceil_div(bytes, s->limits->shared_per_block)); tile.cluster <= most;
-         tile.cluster++)
-        for (tile.cut = 1; tile.cut < tile.radix_count; tile.cut++) {
-            tile.owner[0] = choose_owner(s, &tile, tile.cut, tile.radix_count, early_side(pass));
-            tile.owner[1] = choose_owner(s, &tile, 0, tile.cut, late_side(pass));
-            if (tile.owner[0] != NO_DIGIT && tile.owner[1] != NO_DIGIT)
-                try_copies(s, tile);
-        }
+    int fewest = (int)max64(2, ceil_div(bytes, room));
+    int64_t most =
+        min64(s->cluster_blocks, bytes / (s->small ? SMALL_SHARE_BYTES : min64(SHARE_BYTES, room / 2)));
+    if (fewest > most || tile.radix_count < 2)
+        return;
+    Demand whole = sketch_pass(s->limits, s->pass, &tile);
+    for (tile.cluster = fewest; tile.cluster <= most; tile.cluster++)
+        if (is_promising(s, &whole, tile.cluster))
+            try_cuts(s, tile);
 }
 
 // If the last radix runs along the fastest piece, an end of another piece may be a better last stage.
@@ -193,7 +229,7 @@ static bool widen(Search *s, const Tile *tile) {
     const Pass *pass = s->pass;
     int64_t load = whole_stretch(pass, tile, &pass->load);
     int64_t store = whole_stretch(pass, tile, &pass->store);
-    int64_t bytes = (int64_t)block_points(pass, tile) * point_bytes(pass->job);
+    int64_t bytes = tile_bytes(pass, tile);
     int piece = next_column(s, load < store ? &pass->load : &pass->store);
     int64_t room = (int64_t)s->limits->shared_per_block * s->cluster_blocks;
     if (piece < 0 || 2 * bytes > room ||
@@ -211,7 +247,7 @@ static void try_columns(Search *s, const Tile *radices) {
     for (bool more = true; more;) {
         Tile tile = with_columns(s, *radices);
         more = widen(s, &tile);
-        int64_t bytes = (int64_t)block_points(s->pass, &tile) * point_bytes(s->pass->job);
+        int64_t bytes = tile_bytes(s->pass, &tile);
         if (!more || s->small || bytes >= min64(SMALLEST_TILE_BYTES, s->limits->shared_per_block / 4))
             try_orders(s, tile);
     }

@@ -11,7 +11,8 @@ enum { MOST_VARIANTS = 12 };
 
 // The fastest tiles that differ in kind, in order.
 typedef struct {
-    int threads; // or 0 for any
+    int threads;   // or 0 for any
+    double budget; // nanoseconds, beyond which a tile is of no use
     int count, capacity;
     Tiling tilings[MOST_VARIANTS];
 } Shortlist;
