@@ -27,6 +27,10 @@ typedef struct {
     int64_t inputs, outputs;
 } Dft;
 
+static inline bool takes_parts_separately(const Draft *draft) {
+    return !draft->is_fourier && draft->before.is_complex;
+}
+
 static inline bool moves_index(const Step *step, int axis) {
     return step->axis == axis && (step->kind == STEP_FOLD || step->kind == STEP_PAIR);
 }

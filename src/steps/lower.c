@@ -259,7 +259,7 @@ Lowered lower_problem(Arena *arena, const Device *device, const Canonical *probl
     lowered.stages = ARENA_NEW(arena, Stage, lowered.count);
     for (int i = 0; i < lowered.count; i++) {
         lowered.stages[i] = (Stage){drafts[i].job, drafts[i].inverse};
-        if (!drafts[i].is_fourier && drafts[i].before.is_complex)
+        if (takes_parts_separately(&drafts[i]))
             split_parts(&lowered.stages[i].job);
     }
     return lowered;

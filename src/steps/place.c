@@ -30,7 +30,11 @@ static bool sides_move_alike(const Job *job, int axis) {
 }
 
 // The condition of Job.in_place.
-static bool can_share_memory(const Job *job, const Array *before, const Array *after) {
+static bool can_share_memory(const Draft *draft, const Array *before, const Array *after) {
+    const Job *job = &draft->job;
+    // In types of two sizes, the real part of one side lies over the imaginary part of the other.
+    if (takes_parts_separately(draft) && type_bytes(before->type) != type_bytes(after->type))
+        return false;
     bool is_chirp_convolution = job->filter.view.buffer == BUFFER_TABLE;
     unsigned line = is_chirp_convolution ? job->transformed : job->real_axis < 0 ? 0 : 1U << job->real_axis;
     for (int axis = 0; axis < job->rank; axis++)
@@ -66,9 +70,9 @@ static Place choose_place(Draft *draft, Place next, const Draft *first, const Ca
     Array *data = &draft->before;
     for (Place place = output_can_hold(problem, data) ? PLACE_OUT : PLACE_FIRST_HALF;; place++) {
         lay_out(data, place, problem);
-        if (place == PLACE_OUT && first && !can_share_memory(&first->job, &first->before, data))
+        if (place == PLACE_OUT && first && !can_share_memory(first, &first->before, data))
             continue;
-        if (place != next || can_share_memory(&draft->job, data, &draft->after))
+        if (place != next || can_share_memory(draft, data, &draft->after))
             return place;
     }
 }
@@ -77,7 +81,7 @@ int64_t place_data(Draft *drafts, int count, const Canonical *problem, bool in_p
     Draft *last = &drafts[count - 1];
     drafts->before = canonical_array(problem, BUFFER_IN);
     last->after = canonical_array(problem, BUFFER_OUT);
-    if (count == 1 && in_place && !can_share_memory(&last->job, &last->before, &last->after))
+    if (count == 1 && in_place && !can_share_memory(last, &last->before, &last->after))
         return -1;
     drafts->job.in.view = array_view(&drafts->before, BUFFER_IN);
     last->job.out.view = array_view(&last->after, BUFFER_OUT);
