@@ -11,7 +11,7 @@ function(add_api_test name)
     endif()
 endfunction()
 
-add_api_test(allocation skfft_core SIMULATED)
+add_api_test(allocation mufft_static SIMULATED)
 add_api_test(errors skfft SIMULATED)
 add_api_test(fused skfft_check SIMULATED)
 add_api_test(limits skfft)
