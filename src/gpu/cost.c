@@ -14,57 +14,67 @@ enum {
     MOST_RESIDENT = 16,
     RESERVED_SHARED_BYTES = 1024,
     LEAST_L1_BYTES = 28 << 10,
+    L1_STEP_BYTES = 32 << 10,
 };
 
 // Nanoseconds of one multiprocessor's share of the memory, for each of these.
-static const double DRAM_BYTE = 0.041;
-static const double READ_STRETCH = 0.774;
-static const double WRITE_STRETCH = 0.568;
-static const double SHORT_BYTE = 0.00789;
-static const double PAGE = 0.0567;
+static const double DRAM_BYTE = 0.0359;
+static const double READ_STRETCH = 0.906;
+static const double WRITE_STRETCH = 0.545;
+static const double SHORT_BYTE = 0.00959;
+static const double PAGE = 0.0461;
 // More for each, when the loads in flight would fill all of shared memory.
-static const double CROWDED_BYTE = 0.00376;
-static const double CROWDED_PARTIAL_SECTOR = 1.6;
-// The part by which stretches get dearer with each further block of a cluster.
-static const double CLUSTER_STRETCH = 0.0216;
+static const double CROWDED_BYTE = 0.00284;
+static const double CROWDED_PARTIAL_SECTOR = 1.62;
+// The part by which stretches and pages get dearer with each further block of a cluster.
+static const double CLUSTER_STRETCH = 0.0212;
+static const double CLUSTER_PAGE = 0.223;
 
 // Nanoseconds of its share of L2, and of the network that leads there and to other multiprocessors.
-static const double L2_READ_SECTOR = 0.347;
-static const double L2_WRITE_SECTOR = 1.22;
-static const double L2_PARTIAL_SECTOR = 0.288;
-static const double NETWORK_READ_SECTOR = 0.0606;
-static const double NETWORK_WRITE_SECTOR = 0.0616;
-static const double NETWORK_REMOTE_SECTOR = 1.62;
+static const double L2_READ_SECTOR = 0.288;
+static const double L2_WRITE_SECTOR = 1.03;
+static const double L2_PARTIAL_SECTOR = 0.724;
+static const double NETWORK_READ_SECTOR = 0.0466;
+static const double NETWORK_WRITE_SECTOR = 0.0651;
+static const double NETWORK_REMOTE_SECTOR = 1.22;
 
 // Nanoseconds of the multiprocessor itself.
-static const double INSTRUCTION = 0.112;
+static const double INSTRUCTION = 0.0852;
 static const double WAVEFRONT = 0.45;
-static const double BLOCK_START = 138;
-static const double CLUSTER_BLOCK_START = 609;
+static const double BLOCK_START = 220;
+static const double CLUSTER_BLOCK_START = 515;
 // Instructions cost double in code of this length, which outgrows their cache.
-static const double LONG_CODE = 5770;
+static const double LONG_CODE = 5130;
 // Repeated reads miss L1 half of the time when they range over this part of it.
-static const double CROWDED_L1 = 0.602;
+static const double CROWDED_L1 = 3.56;
 // The part of the resident blocks that are loading at any time.
-static const double LOADING_PART = 0.583;
+static const double LOADING_PART = 0.281;
 
 // What a block waits for, in nanoseconds.
-static const double BLOCK_LATENCY = 28.4;
-static const double DRAM_LATENCY = 960;
-static const double TABLE_LATENCY = 54.6;
-static const double STAGE_LATENCY = 21.9;
-static const double SERIAL_INSTRUCTION = 1.27;
-static const double CLUSTER_LATENCY = 241;
-static const double HANDOVER_LATENCY = 51.7;
+static const double BLOCK_LATENCY = 42.7;
+static const double DRAM_LATENCY = 1170;
+static const double L1_FILL_LATENCY = 112; // loads in flight need room in L1
+static const double TABLE_LATENCY = 52.6;
+static const double STAGE_LATENCY = 130;
+static const double SERIAL_INSTRUCTION = 0.999;
+static const double CLUSTER_LATENCY = 321;
+static const double HANDOVER_LATENCY = 83;
 // And how much of its own use of the multiprocessor and of the network it waits for.
-static const double OWN_WORK = 0.929;
-static const double OWN_TRAFFIC = 0.68;
+static const double OWN_WORK = 0.954;
+static const double OWN_TRAFFIC = 1;
 // Room stands idle while a cluster gathers: this part for each block, if each fills a multiprocessor.
-static const double CLUSTER_GATHERING = 0.0419;
+static const double CLUSTER_GATHERING = 0.0399;
+
+// The part that is added to a kernel's time with one resident warp, with the least L1, and with blocks
+// that have more threads, or in a cluster are fewer, than is nimble.
+static const double FEW_WARPS = 0.532;
+static const double LITTLE_L1 = 0.188;
+static const double LARGE_BLOCKS = 0.025;
+enum { NIMBLE_THREADS = 256, NIMBLE_RESIDENT = 4 };
 
 // A kernel's start on the device, clearing counters before it, and either of them on the host.
-static const double KERNEL_START = 1320;
-static const double CLEARING = 9440;
+static const double KERNEL_START = 1210;
+static const double CLEARING = 6660;
 static const double HOST_LAUNCH = 2600;
 
 // Padding against bank conflicts, as a part of the tile.
@@ -99,9 +109,15 @@ static double square(double x) {
     return x * x;
 }
 
+// L1 has what shared memory leaves, which is set aside in coarse steps.
+static double l1_bytes(const Demand *demand, const Limits *limits, int resident) {
+    int64_t spare =
+        limits->shared_per_processor - resident * (int64_t)(demand->shared_bytes + RESERVED_SHARED_BYTES);
+    return (double)(LEAST_L1_BYTES + max64(0, spare) / L1_STEP_BYTES * L1_STEP_BYTES);
+}
+
 // The part of their repeated reads that blocks fetch from L2, if they keep coming back to so many bytes.
-static double l1_misses(const Demand *demand, const Limits *limits, int resident, double bytes) {
-    double l1 = limits->shared_per_processor + LEAST_L1_BYTES - resident * demand->shared_bytes;
+static double l1_misses(double bytes, double l1) {
     double crowding = square(bytes / (CROWDED_L1 * l1));
     return crowding / (1 + crowding);
 }
@@ -116,7 +132,7 @@ static double memory_time(const Demand *d, const Limits *limits, int resident) {
     double stretches = d->reads.stretches * READ_STRETCH + d->writes.stretches * WRITE_STRETCH +
                        (d->reads.short_bytes + d->writes.short_bytes) * SHORT_BYTE;
     return bytes * DRAM_BYTE + crowding * disorder + stretches * (1 + CLUSTER_STRETCH * (d->cluster - 1)) +
-           (d->reads.pages + d->writes.pages) * PAGE;
+           (d->reads.pages + d->writes.pages) * PAGE * (1 + CLUSTER_PAGE * (d->cluster - 1));
 }
 
 // The busiest resource sets the time, and others that are nearly as busy add to it.
@@ -127,16 +143,24 @@ static double overlap(const double *times, int count) {
     return sqrt(sqrt(sum));
 }
 
+// Resources overlap less well with few warps, little L1, or few and large blocks.
+static double unevenness(const Demand *d, int resident, double l1) {
+    return 1 + FEW_WARPS * WARP / (resident * d->threads) + LITTLE_L1 * LEAST_L1_BYTES / l1 +
+           (d->threads > NIMBLE_THREADS ? LARGE_BLOCKS : 0) +
+           (d->cluster > 1 && resident < NIMBLE_RESIDENT ? LARGE_BLOCKS : 0);
+}
+
 double kernel_nanoseconds(const Demand *demand, const Limits *limits) {
     int resident = resident_blocks(demand, limits);
     if (!resident)
         return INFINITY;
     const Demand *d = demand;
+    double l1 = l1_bytes(d, limits, resident);
     // Waiting for another block empties L1.
-    double misses = d->cluster > 1 || d->hands_over ? 1 : l1_misses(d, limits, resident, d->table_footprint);
+    double misses = d->cluster > 1 || d->hands_over ? 1 : l1_misses(d->table_footprint, l1);
     double loading = resident * d->reads.sectors * SECTOR_BYTES / d->blocks * LOADING_PART;
     double reads = d->reads.sectors + d->table_bytes * misses / SECTOR_BYTES +
-                   d->reads.repeated_sectors * l1_misses(d, limits, resident, loading);
+                   d->reads.repeated_sectors * l1_misses(loading, l1);
     double l2 = reads * L2_READ_SECTOR + d->writes.sectors * L2_WRITE_SECTOR +
                 d->writes.partial_sectors * L2_PARTIAL_SECTOR;
 
@@ -153,7 +177,8 @@ double kernel_nanoseconds(const Demand *demand, const Limits *limits) {
             d->blocks +
         OWN_WORK * fmax(issue, exchange) + OWN_TRAFFIC * network +
         (d->reads.dram_bytes > 0 ? DRAM_LATENCY * d->batches / d->blocks : 0) +
-        (d->cluster > 1 ? CLUSTER_LATENCY : 0) + (d->hands_over ? HANDOVER_LATENCY : 0);
+        L1_FILL_LATENCY * loading / l1 + (d->cluster > 1 ? CLUSTER_LATENCY : 0) +
+        (d->hands_over ? HANDOVER_LATENCY : 0);
 
     // Room is a resource too: only so many blocks are resident, and each stays for its own latencies.
     double each = ceil(d->blocks / limits->processors);
@@ -170,7 +195,8 @@ double kernel_nanoseconds(const Demand *demand, const Limits *limits) {
                       each * exchange,
                       each * (d->cluster > 1 ? CLUSTER_BLOCK_START : BLOCK_START),
                       turns * stay};
-    return KERNEL_START + (d->hands_over ? CLEARING : 0) + overlap(times, sizeof times / sizeof *times);
+    return KERNEL_START + (d->hands_over ? CLEARING : 0) +
+           overlap(times, sizeof times / sizeof *times) * unevenness(d, resident, l1);
 }
 
 static double scratch_time(size_t bytes, const Limits *limits) {

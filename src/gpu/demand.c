@@ -13,17 +13,17 @@ enum { ADDRESS_REGISTERS = 15, TWIDDLE_REGISTERS = 5, PRIME_REGISTERS = 8 };
 static const double UNEVEN_REGISTERS = 0.12;
 static const double FILTER_REGISTERS = 0.6;
 // Instructions to find a butterfly's place, for each digit.
-static const double PLACE_INSTRUCTIONS = 5.54;
+static const double PLACE_INSTRUCTIONS = 4.46;
 // What each line that a global access touches costs L1, in wavefronts.
-static const double LINE_WAVEFRONTS = 1.87;
+static const double LINE_WAVEFRONTS = 1.77;
 // Digits that are no powers of two keep some bank conflicts.
 static const double UNEVEN_CONFLICTS = 0.3;
 // A job that fits this part of L2 runs from it.
 static const double CACHED_PART = 0.5;
 static const double KEPT_TABLE_PART = 0.1;
 // For a prime digit: instructions to pad a seat, for each inner radix, and extra turns at the banks.
-static const double SEAT_INSTRUCTIONS = 2.77;
-static const double SEAT_CONFLICTS = 3.18;
+static const double SEAT_INSTRUCTIONS = 0.967;
+static const double SEAT_CONFLICTS = 2.69;
 enum { PAGE_BYTES = 2 << 20, BURST_BYTES = 64 };
 
 double job_points(const Job *job) {
