@@ -17,7 +17,7 @@ typedef struct {
     char word[WORD_CAPACITY]; // in lower case; empty at the end of the text
     skfft_problem *problem;
     bool columns;
-    skfft_basis every_basis;
+    const Choice *every_basis;
 } Parser;
 
 static const char *skip_spaces(const char *text) {
@@ -166,9 +166,12 @@ static skfft_status read_option(Parser *parser) {
     const char *word = parser->word;
     size_t name_length = strcspn(word, "=");
     const Choice *basis = find_choice(BASES, word, strlen(word));
-    if (basis || strcmp(word, "columns") == 0) {
-        parser->columns |= !basis;
-        parser->every_basis = basis ? (skfft_basis)basis->value : parser->every_basis;
+    if (basis) {
+        parser->every_basis = basis;
+        return SKFFT_OK;
+    }
+    if (strcmp(word, "columns") == 0) {
+        parser->columns = true;
         return SKFFT_OK;
     }
     for (const Field *field = FIELDS; field->name; field++) {
@@ -176,6 +179,8 @@ static skfft_status read_option(Parser *parser) {
             return SKFFT_OK;
         if (strlen(field->name) != name_length || strncmp(field->name, word, name_length) != 0)
             continue;
+        if (field->choices == BASES)
+            parser->every_basis = NULL;
         if (field->form == FORM_FLAG && !word[name_length])
             *((bool *)parser->problem + field->offset) = true;
         else if (!word[name_length] || !read_value(parser->problem, field, word + name_length + 1))
@@ -231,7 +236,7 @@ static skfft_status read_shape(Parser *parser) {
 static skfft_status expand_shorthands(const Parser *parser) {
     skfft_problem *problem = parser->problem;
     if (parser->every_basis)
-        set_every_basis(problem, parser->every_basis);
+        set_every_basis(problem, parser->every_basis->value);
     if (!parser->columns)
         return SKFFT_OK;
     if (!has_batch(problem))

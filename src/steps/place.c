@@ -95,7 +95,7 @@ int64_t place_data(Draft *drafts, int count, const Canonical *problem, bool in_p
         bytes[place] = max64(bytes[place], lay_out(&draft->before, place, problem));
         draft->job.in_place = place == next;
         draft->job.in.view = array_view(&draft->before, place == PLACE_OUT ? BUFFER_OUT : BUFFER_TEMPORARY);
-        draft->job.in.view.offset = place == PLACE_SECOND_HALF; // in units of the first half, for now
+        draft->job.in.view.offset = place == PLACE_SECOND_HALF; // in units of the first half
         draft[-1].after = draft->before;
         next = place;
     }

@@ -28,6 +28,8 @@ static void test_spellings(void) {
         expect_text(SHORTEST[i], SHORTEST[i]);
     expect_text("\xef\xbb\xbf\r\n  R2C\t1080 X 1920   64 InPlace\r\n", "r2c 1080x1920 64 inplace");
     expect_text("c2c 8 2 in.strides = 16 , 2  direction=inverse", "c2c 8 2 inverse in.strides=16,2");
+    expect_text("r2r 8 dct2 basis=dst1", "r2r 8 dst1");
+    expect_text("c2c 8 basis=dst1 fourier", "c2c 8");
     expect_text("c2c 4x8 axes=1 in.strides=1,4 out.strides=1,4", "c2c 8 4 columns");
 }
 
