@@ -1,6 +1,6 @@
-foreach(name reference cases properties)
+foreach(name reference cases planning properties)
     add_executable(transforms_${name} ${name}.c)
-    target_link_libraries(transforms_${name} PRIVATE skfft_check)
+    target_link_libraries(transforms_${name} PRIVATE skfft_check Threads::Threads)
 endforeach()
 add_test(NAME transforms.reference COMMAND transforms_reference)
 
@@ -55,6 +55,10 @@ foreach(limits tiny_clusters tiny_l2 turing)
         endif()
     endforeach()
 endforeach()
+
+add_device_test(simulated planning COMMAND transforms_planning)
+add_device_test(simulated turing_planning ENVIRONMENT SKFFT_GPU_LIMITS=${turing},l2=4194304
+    COMMAND transforms_planning)
 
 # Beyond 2^31 or 2^32 elements. They need most of an 80 GB device, and are skipped on a smaller one.
 set(huge_batch "c2c 1024 4200000 inplace")

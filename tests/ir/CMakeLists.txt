@@ -1,0 +1,6 @@
+foreach(name folding butterflies)
+    add_executable(ir_${name} ${name}.c)
+    target_link_libraries(ir_${name} PRIVATE skfft_core)
+    target_include_directories(ir_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/cli)
+    add_test(NAME ir.${name} COMMAND ir_${name})
+endforeach()

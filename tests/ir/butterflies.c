@@ -1,0 +1,66 @@
+// Every butterfly against the definition, both ways, on complex, real and Hermitian points.
+#include "api/expect.h"
+#include "check/random.h"
+#include "evaluate.h"
+#include "steps/butterfly.h"
+
+// Constants that round to the same double are shared, so long double is not met in full.
+static const long double TOLERANCE = 1e-15L;
+
+typedef enum { COMPLEX, REAL, HERMITIAN, SYMMETRY_COUNT } Symmetry;
+
+typedef struct {
+    Arena arena;
+    Random random;
+    int n, sign;
+    Symmetry symmetry;
+} Case;
+
+static void expect_dft(const Case *c, const long double *values, const Complex *in, const Complex *out) {
+    char subject[64];
+    snprintf(subject, sizeof subject, "radix %d, sign %d, symmetry %d", c->n, c->sign, c->symmetry);
+    long double cosine[MAX_BUTTERFLY];
+    long double sine[MAX_BUTTERFLY];
+    for (int j = 0; j < c->n; j++)
+        sincosl(c->sign * 2 * M_PIl * j / c->n, &sine[j], &cosine[j]);
+    for (int k = 0; k < c->n; k++) {
+        long double re = -value_of(values, out[k].re);
+        long double im = -value_of(values, out[k].im);
+        for (int j = 0; j < c->n; j++) {
+            int turn = j * k % c->n;
+            re += value_of(values, in[j].re) * cosine[turn] - value_of(values, in[j].im) * sine[turn];
+            im += value_of(values, in[j].re) * sine[turn] + value_of(values, in[j].im) * cosine[turn];
+        }
+        EXPECT_OF(subject, hypotl(re, im) < TOLERANCE);
+    }
+}
+
+static skfft_status test_butterfly(void *context) {
+    Case *c = context;
+    Function *f = ir_function(&c->arena, SKFFT_F64);
+    long double parameters[2 * MAX_BUTTERFLY];
+    Complex in[MAX_BUTTERFLY];
+    Complex out[MAX_BUTTERFLY];
+    for (int i = 0; i < 2 * c->n; i++)
+        parameters[i] = random_between(&c->random, -1000, 1000) / 1000.0L;
+    for (int j = 0; j < c->n; j++) {
+        in[j].re = ir_real_parameter(f, 2 * j);
+        in[j].im = c->symmetry == REAL ? ZERO : ir_real_parameter(f, 2 * j + 1);
+    }
+    if (c->symmetry == HERMITIAN)
+        make_hermitian(in, c->n);
+    memcpy(out, in, c->n * sizeof *in);
+    (c->sign < 0 ? butterfly_forward : butterfly_backward)(f, out, c->n);
+    expect_dft(c, evaluate(f, parameters), in, out);
+    return SKFFT_OK;
+}
+
+int main(void) {
+    Case c = {.random = {1}};
+    for (c.n = 1; c.n <= MAX_BUTTERFLY; c.n++)
+        for (c.symmetry = COMPLEX; c.symmetry < SYMMETRY_COUNT; c.symmetry++)
+            for (c.sign = -1; c.sign <= 1; c.sign += 2) {
+                SUCCEEDS(arena_run(&c.arena, test_butterfly, &c));
+                arena_release(&c.arena);
+            }
+}
