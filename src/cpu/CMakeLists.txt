@@ -1,6 +1,6 @@
 target_sources(skfft_core PRIVATE
-    across.c axes.c batch.c block_plan.c block_run.c bluestein.c columns.c engine.c four_step.c instruction_set.c lanes.c lines.c loop.c
-    pass.c rader.c real_row.c side.c tall.c threads.c transposed.c turn.c)
+    across.c axes.c batch.c block_plan.c block_run.c bluestein.c columns.c engine.c four_step.c
+    instruction_set.c lanes.c lines.c loop.c pass.c rader.c real_row.c side.c tall.c threads.c transposed.c turn.c)
 
 # Source properties must be set where the target was made.
 function(set_core_property source property)
@@ -42,7 +42,9 @@ set(avx512_flags -mavx512f -mavx512dq -mavx512vl -mfma -mf16c)
 # Vector code is optimised in every build type. The printed order of operations keeps few values
 # live, so GCC must not move them.
 set(vector_flags -O2 -g0 -ffp-contract=fast -fno-math-errno -fno-trapping-math)
-set(codelets_flags $<$<C_COMPILER_ID:GNU>:-fno-tree-ter$<SEMICOLON>-fno-schedule-insns$<SEMICOLON>-fno-tree-vectorize>)
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+    set(codelets_flags -fno-tree-ter -fno-schedule-insns -fno-tree-vectorize)
+endif()
 set(kernels_flags -O3)
 set(codelets_header printed_codelets.h)
 set(kernels_header cpu/simd/kernels.h)

@@ -157,7 +157,7 @@ static Pass *plan_sequence(const Planner *planner, const Shape *shape) {
 int64_t slab_lines(const Planner *planner, int64_t bytes_each, int64_t count, bool are_interleaved) {
     int64_t lines = max64(1, SLAB_BYTES / bytes_each);
     if (are_interleaved) {
-        int64_t affordable = SHARED_SCRATCH_LIMIT / bytes_each;
+        int64_t affordable = GROUP_SCRATCH_LIMIT / bytes_each;
         int64_t cached = max64(MAX_LANES, L2_BYTES / 2 / bytes_each);
         lines = max64(lines, min64(min64(affordable, cached), SLAB_COLUMN_BYTES / planner->point_bytes));
     }

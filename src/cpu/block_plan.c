@@ -24,7 +24,7 @@ static int choose_inner_axis(const Planner *planner, const Job *job) {
     if (job->real_axis >= 0)
         return job->real_axis;
     bool suits_columns = job->length[last] >= FEWEST_COLUMNS &&
-                         transform_bytes(planner, job) * MAX_LANES <= SHARED_SCRATCH_LIMIT;
+                         transform_bytes(planner, job) * MAX_LANES <= GROUP_SCRATCH_LIMIT;
     return suits_columns || !job->transformed ? last : 31 - __builtin_clz(job->transformed);
 }
 
@@ -48,12 +48,13 @@ static bool absorb_steps(End *end, bool may_conjugate) {
 
 // Finds where the side's first step on the axis, if it is a limit, cuts it off.
 static int64_t count_held(const Job *job, const Side *side, int axis) {
-    for (const Step *step = side->steps; step < side->steps + side->step_count; step++)
-        if (step->axis == axis &&
-            (step->kind == STEP_LIMIT || step->kind == STEP_FOLD || step->kind == STEP_PAIR))
-            return step->kind == STEP_LIMIT && is_transformed_axis(job, axis)
-                       ? min64(step->at, job->length[axis])
-                       : job->length[axis];
+    for (int i = 0; i < side->step_count && is_transformed_axis(job, axis); i++) {
+        const Step *step = &side->steps[i];
+        if (step->axis == axis && step->kind == STEP_LIMIT)
+            return min64(step->at, job->length[axis]);
+        if (step->axis == axis && (step->kind == STEP_FOLD || step->kind == STEP_PAIR))
+            break;
+    }
     return job->length[axis];
 }
 

@@ -53,7 +53,7 @@ Pass *plan_lines(const Planner *planner, Lines lines) {
     Pass *best = NULL;
     for (const InstructionSet *set = planner->set; set->name; set++)
         best = cheaper(best, plan_columns(planner, kernels_of(planner, set), lines));
-    if (best && best->scratch_bytes > SHARED_SCRATCH_LIMIT)
+    if (best && best->scratch_bytes > GROUP_SCRATCH_LIMIT)
         best = NULL;
     if (best && largest_factor(lines.points.length) <= LARGEST_FAST_FACTOR &&
         lines.lines.length >= best->kernels->lanes)

@@ -17,8 +17,10 @@ enum {
     BYTES_PER_THREAD = 64 << 10,
     // Threads that split one transform pass its data between their caches, which must be earned too.
     SPLIT_TRANSFORM_BYTES = 512 << 10,
-    // The scratch of all threads together, leaving room under the promised 64 MiB for the rest.
+    // These keep the work area under the promised 64 MiB, unless single transforms need more: the
+    // scratch of all threads beyond two, and that of each level which takes several transforms at once.
     SHARED_SCRATCH_LIMIT = 24 << 20,
+    GROUP_SCRATCH_LIMIT = 8 << 20,
 };
 
 typedef struct {

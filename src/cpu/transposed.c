@@ -45,8 +45,8 @@ Pass *plan_transposed(const Planner *planner, Lines lines) {
     Transposed *self = NEW_PASS(planner, Transposed, &kind, NULL, n);
     self->points = lines.points;
     self->row_bytes = (ptrdiff_t)whole_lines(n * point) | CACHE_LINE; // an odd number of cache lines
-    self->group = min64(min64(CACHE_LINE / point, lines.lines.length),
-                        max64(1, SHARED_SCRATCH_LIMIT / 2 / self->row_bytes));
+    self->group =
+        min64(min64(CACHE_LINE / point, lines.lines.length), max64(1, GROUP_SCRATCH_LIMIT / self->row_bytes));
     Lines rows = {
         COMPLEX, {n, point, point}, {self->group, self->row_bytes, self->row_bytes}, true, lines.threads};
     Pass *child = plan_lines(planner, rows);

@@ -1,5 +1,5 @@
 // Checks that the listed problems get the passes that they are listed for, so that verifying them
-// covers every pass. Also checks the override, and that any length gets a plan.
+// covers every pass. Also checks the override, the work area's limit, and that any length gets a plan.
 #include "api/expect.h"
 
 #include <ctype.h>
@@ -42,6 +42,21 @@ static void test_longest_lengths(void) {
     }
 }
 
+static void test_work_limit(void) {
+    const char *layouts[] = {"c2c %d 999 columns threads=64", "h2h %d 999 columns threads=64",
+                             "d2z %d 999 columns threads=64", "c2r 4x%d 999 threads=64"};
+    for (int i = 0; i < COUNT(layouts); i++) {
+        for (int length = 1000; length < 150000; length += length / 4) {
+            char text[64];
+            snprintf(text, sizeof text, layouts[i],
+                     length % 2 ? length : (int)skfft_next_fast_length(length, SKFFT_C2C));
+            skfft_problem problem = parsed(text);
+            size_t bytes = 0;
+            EXPECT_OF(text, skfft_estimate(&bytes, &problem) == SKFFT_OK && bytes <= 64 << 20);
+        }
+    }
+}
+
 static skfft_status query_with(const char *setting, skfft_device_info *info) {
     setenv("SKFFT_CPU_ISA", setting, true);
     return skfft_query_device(SKFFT_CPU, info);
@@ -60,6 +75,7 @@ int main(int argc, char **argv) {
     EXPECT(argc == 3);
     test_choices(argv[1], argv[2]);
     test_longest_lengths();
+    test_work_limit();
     test_override();
     return 0;
 }
