@@ -1,12 +1,12 @@
 #include "callbacks/callbacks.h"
 
+#include "problem/problem.h"
+
 mufftXtCallbackType type_for(const Transform *transform, Buffer side) {
-    const skfft_problem *problem = &transform->problem;
-    bool is_real = problem->kind == (side == BUFFER_IN ? SKFFT_R2C : SKFFT_C2R);
-    bool is_double = problem->in.type == SKFFT_F64;
-    mufftXtCallbackType load = is_real     ? is_double ? MUFFT_CB_LD_REAL_DOUBLE : MUFFT_CB_LD_REAL
-                               : is_double ? MUFFT_CB_LD_COMPLEX_DOUBLE
-                                           : MUFFT_CB_LD_COMPLEX;
+    static const mufftXtCallbackType LOADS[2][2] = {{MUFFT_CB_LD_REAL, MUFFT_CB_LD_REAL_DOUBLE},
+                                                    {MUFFT_CB_LD_COMPLEX, MUFFT_CB_LD_COMPLEX_DOUBLE}};
+    Array array = problem_array(&transform->problem, side);
+    mufftXtCallbackType load = LOADS[array.is_complex][array.type == SKFFT_F64];
     return side == BUFFER_IN ? load : MUFFT_CB_ST_COMPLEX + load;
 }
 

@@ -1,7 +1,7 @@
 // The runner of an ordinary handle: one native plan.
 #include "classic/handle.h"
 
-#include "steps/job.h"
+#include "problem/problem.h"
 
 static mufftResult estimate(const Handle *handle, const Transform *transform, size_t *work_size) {
     (void)handle;
@@ -15,9 +15,8 @@ static mufftResult make(Handle *handle, size_t *work_size) {
 }
 
 mufftResult check_aligned(const Handle *handle, Buffer side, const void *data) {
-    const skfft_problem *problem = &handle->transform.problem;
-    bool is_complex = problem->kind != (side == BUFFER_IN ? SKFFT_R2C : SKFFT_C2R);
-    unsigned bytes = type_bytes(problem->in.type) * (is_complex ? 2 : 1);
+    Array array = problem_array(&handle->transform.problem, side);
+    unsigned bytes = array_element_bytes(&array);
     if (((uintptr_t)data & (bytes - 1)) != 0)
         return refuse(MUFFT_INVALID_VALUE, "the %s at %p is not aligned to its elements of %u bytes",
                       side == BUFFER_IN ? "input" : "output", data, bytes);

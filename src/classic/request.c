@@ -7,10 +7,10 @@ typedef struct {
     skfft_kind kind;
     skfft_type storage;
     musaDataType in, out;
-} Variant;
+} TypeRow;
 
 // The first row of each classic type is what that type means alone.
-static const Variant variants[] = {
+static const TypeRow TYPE_ROWS[] = {
     {MUFFT_C2C, SKFFT_C2C, SKFFT_F32, MUSA_C_32F, MUSA_C_32F},
     {MUFFT_R2C, SKFFT_R2C, SKFFT_F32, MUSA_R_32F, MUSA_C_32F},
     {MUFFT_C2R, SKFFT_C2R, SKFFT_F32, MUSA_C_32F, MUSA_R_32F},
@@ -25,20 +25,19 @@ static const Variant variants[] = {
     {MUFFT_C2R, SKFFT_C2R, SKFFT_BF16, MUSA_C_16BF, MUSA_R_16BF},
 };
 
-static bool matches(const Variant *variant, const Request *request) {
+static bool matches(const TypeRow *row, const Request *request) {
     const musaDataType *types = request->data_types;
     if (!types)
-        return variant->type == request->type;
-    return variant->in == types[0] && variant->out == types[1] &&
-           (types[2] == types[0] || types[2] == types[1]);
+        return row->type == request->type;
+    return row->in == types[0] && row->out == types[1] && (types[2] == types[0] || types[2] == types[1]);
 }
 
 static mufftResult read_types(const Request *request, Transform *transform) {
-    for (size_t i = 0; i < sizeof variants / sizeof *variants; i++) {
-        if (matches(&variants[i], request)) {
-            transform->type = variants[i].type;
-            transform->problem.kind = variants[i].kind;
-            transform->problem.in.type = transform->problem.out.type = variants[i].storage;
+    for (size_t i = 0; i < sizeof TYPE_ROWS / sizeof *TYPE_ROWS; i++) {
+        if (matches(&TYPE_ROWS[i], request)) {
+            transform->type = TYPE_ROWS[i].type;
+            transform->problem.kind = TYPE_ROWS[i].kind;
+            transform->problem.in.type = transform->problem.out.type = TYPE_ROWS[i].storage;
             return MUFFT_SUCCESS;
         }
     }
@@ -76,16 +75,17 @@ static mufftResult read_shape(const Request *request, skfft_problem *problem) {
 }
 
 // Embeds smaller than the lengths are fine: clients pass them, and the address formula still holds.
-static mufftResult read_layout(const Request *request, const Layout *layout, char side, int64_t *strides) {
-    if (!layout->embed)
+static mufftResult read_embedding(const Request *request, const Embedding *embedding, char side,
+                                  int64_t *strides) {
+    if (!embedding->embed)
         return MUFFT_SUCCESS;
-    if (layout->stride < 1 || layout->dist < 1)
+    if (embedding->stride < 1 || embedding->dist < 1)
         return refuse(MUFFT_INVALID_VALUE, "%cstride is %lld and %cdist is %lld: both must be at least 1",
-                      side, layout->stride, side, layout->dist);
-    strides[0] = layout->dist;
-    strides[request->rank] = layout->stride;
+                      side, embedding->stride, side, embedding->dist);
+    strides[0] = embedding->dist;
+    strides[request->rank] = embedding->stride;
     for (int i = request->rank - 1; i > 0; i--) {
-        long long extent = entry(request, layout->embed, i);
+        long long extent = entry(request, embedding->embed, i);
         if (extent < 0 || __builtin_mul_overflow(strides[i + 1], extent, &strides[i]))
             return refuse(MUFFT_INVALID_VALUE, "%cnembed[%d] is %lld, which is negative or too large", side,
                           i, extent);
@@ -103,8 +103,8 @@ mufftResult translate(const Request *request, const Handle *handle, Transform *t
     skfft_problem *problem = &transform->problem;
     REQUIRE(read_types(request, transform));
     REQUIRE(read_shape(request, problem));
-    REQUIRE(read_layout(request, &request->in, 'i', problem->in.strides));
-    REQUIRE(read_layout(request, &request->out, 'o', problem->out.strides));
+    REQUIRE(read_embedding(request, &request->in, 'i', problem->in.strides));
+    REQUIRE(read_embedding(request, &request->out, 'o', problem->out.strides));
     problem->placement = placement_for(handle, problem->kind);
     problem->caller_work_area = handle->caller_work_area;
     return MUFFT_SUCCESS;

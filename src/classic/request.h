@@ -5,13 +5,13 @@
 typedef struct {
     const void *embed; // NULL: packed, whatever the stride and dist
     long long stride, dist;
-} Layout;
+} Embedding;
 
 typedef struct {
     int rank;
     const void *n;
     bool wide; // n and the embeds are arrays of long long, not of int
-    Layout in, out;
+    Embedding in, out;
     long long batch;
     mufftType type;
     const musaDataType *data_types; // in the place of type: those of the input, output and execution

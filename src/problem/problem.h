@@ -46,6 +46,8 @@ unsigned problem_real_axis(const skfft_problem *problem);
 skfft_type problem_precision(const skfft_problem *problem);
 // The extent of a buffer that is neither padded nor cropped.
 int64_t natural_extent(const skfft_problem *problem, Buffer buffer, int axis);
+
+// Of a problem that is not resolved, this tells only what the problem says, and which sides are complex.
 Array problem_array(const skfft_problem *problem, Buffer buffer);
 
 Layout array_layout(const Array *array, int rank);

@@ -1,7 +1,7 @@
 #include "classic/several/spread.h"
 
 #include "math/integer.h"
-#include "steps/job.h"
+#include "problem/problem.h"
 
 // cuFFT's limits for one transform, and the strings that it gives each device if there are rows enough.
 enum {
@@ -26,18 +26,18 @@ static bool is_power_of_two(int64_t n) {
     return (n & (n - 1)) == 0;
 }
 
-static Spacing spacing_of(const skfft_problem *problem, const skfft_side *side, bool is_real) {
-    int64_t bytes = type_bytes(side->type) * (is_real ? 1 : 2), last = 0;
-    for (int axis = 1; axis < problem->rank; axis++)
-        last += (side->shape[axis] - 1) * side->strides[axis];
-    return (Spacing){side->strides[0] * bytes, (last + 1) * bytes};
+static Spacing spacing_of(const skfft_problem *problem, Buffer side) {
+    Array array = problem_array(problem, side);
+    Layout one = array_layout(&array, problem->rank);
+    one.extent[0] = 1;
+    return (Spacing){one.stride[0], layout_span(&one).high};
 }
 
 static mufftResult measure(const skfft_problem *given, bool in_place, Spacing *in, Spacing *out) {
     skfft_problem problem = *given;
     REQUIRE(planning_result(skfft_resolve(&problem, in_place)));
-    *in = spacing_of(&problem, &problem.in, problem.kind == SKFFT_R2C);
-    *out = spacing_of(&problem, &problem.out, problem.kind == SKFFT_C2R);
+    *in = spacing_of(&problem, BUFFER_IN);
+    *out = spacing_of(&problem, BUFFER_OUT);
     return MUFFT_SUCCESS;
 }
 
