@@ -23,6 +23,9 @@ skfft_status plan_with_callbacks(skfft_plan **plan, const skfft_problem *problem
 skfft_status estimate_with_callbacks(size_t *work_size, const skfft_problem *problem, size_t problem_size,
                                      Callbacks callbacks);
 
+// Frees the plan's own work area, if it has one. No call may be running, and later ones bring their own.
+void plan_release_work_area(skfft_plan *plan);
+
 skfft_status device_default_engine(const Engine **engine);
 skfft_status device_open(Device *device, skfft_device which);
 

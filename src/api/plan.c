@@ -121,15 +121,22 @@ static skfft_status make_plan(skfft_plan *plan, const skfft_problem *problem, si
     return load_plan(plan);
 }
 
+void plan_release_work_area(skfft_plan *plan) {
+    const Device *device = &plan->device;
+    if (plan->turnstile)
+        device->engine->turnstile_destroy(device, plan->turnstile);
+    if (plan->work_area)
+        device->engine->release(device, plan->work_area);
+    plan->turnstile = NULL;
+    plan->work_area = NULL;
+}
+
 static void release_plan(skfft_plan *plan) {
     Device *device = &plan->device;
     if (device->engine) {
         for (int i = 0; i < plan->task_count; i++)
             device->engine->unload(device, plan->tasks[i]);
-        if (plan->turnstile)
-            device->engine->turnstile_destroy(device, plan->turnstile);
-        if (plan->work_area)
-            device->engine->release(device, plan->work_area);
+        plan_release_work_area(plan);
         device->engine->close(device);
     }
     arena_release(&plan->arena);

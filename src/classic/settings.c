@@ -1,5 +1,6 @@
 // A handle's settings. Clients set the stream and the work area before every execution, so those
-// two calls only store a pointer.
+// two calls only store a pointer, once the plan's own area is gone.
+#include "api/api.h"
 #include "classic/request.h"
 
 mufftResult mufftSetStream(mufftHandle plan, musaStream_t stream) {
@@ -22,7 +23,9 @@ mufftResult mufftSetWorkArea(mufftHandle plan, void *workArea) {
     REQUIRE(find_handle(plan, &handle));
     handle->work_area = workArea;
     if (handle->planned)
-        handle->caller_work_area = true;
+        handle->caller_work_area = handle->transform.problem.caller_work_area = true;
+    if (handle->plan)
+        plan_release_work_area(handle->plan);
     return MUFFT_SUCCESS;
 }
 

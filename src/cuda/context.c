@@ -161,12 +161,16 @@ skfft_status context_open(skfft_device which, Context **context) {
     return status;
 }
 
-void context_close(Context *context) {
+void context_trim(Context *context) {
     Visit visit;
     if (cache_is_overfull(&context->cache) && visit_begin(context, TO_MANAGE, &visit) == CUDA_SUCCESS) {
         cache_trim(&context->cache);
         visit_end(&visit, SKFFT_OK);
     }
+}
+
+void context_close(Context *context) {
+    context_trim(context);
     pthread_mutex_lock(&contexts_lock);
     context->users--;
     pthread_mutex_unlock(&contexts_lock);

@@ -36,6 +36,8 @@ static inline Context *context_of(const Device *device) {
 // The caller's current context if it is on that device, and otherwise the device's primary one.
 skfft_status context_open(skfft_device which, Context **context);
 void context_close(Context *context);
+// Brings the cache back within its bounds. Closing does that too.
+void context_trim(Context *context);
 
 // Queueing work is legal while a graph is captured. Managing memory and modules is legal only in the
 // relaxed capture mode.

@@ -87,8 +87,10 @@ static skfft_status allocate(const Device *device, void **memory, size_t bytes) 
 
 // Only memory of another context, or of another allocator, is freed at once.
 static skfft_status release(const Device *device, void *memory) {
-    if (!memory || cache_take_back(&context_of(device)->cache, memory))
+    if (!memory || cache_take_back(&context_of(device)->cache, memory)) {
+        context_trim(context_of(device));
         return SKFFT_OK;
+    }
     RETURN_VISITING(context_of(device), TO_MANAGE, CUDA(cuMemFree_v2, (uintptr_t)memory));
 }
 

@@ -1,4 +1,4 @@
-// A device that fails, which only the simulated one does on request.
+// What only the simulated device offers: failures on request, and an exact count of its memory.
 #include "case.h"
 #include "simulator.h"
 
@@ -51,8 +51,24 @@ static void a_failed_execution_leaves_the_plan_usable(void) {
     SUCCEEDS(musaFree(data));
 }
 
+// Programs give many plans one area, to save memory. These are larger than the library keeps for reuse.
+static void the_callers_area_replaces_the_automatic_one(void) {
+    for (int devices = 1; devices <= 2; devices++) {
+        mufftHandle plan = empty_handle();
+        size_t sizes[2];
+        if (devices > 1)
+            SUCCEEDS(mufftXtSetGPUs(plan, devices, INTS(0, 0)));
+        SUCCEEDS(mufftMakePlan3d(plan, 512, 512, 512, MUFFT_C2R, sizes));
+        int64_t before = simulator_state().bytes;
+        SUCCEEDS(mufftXtSetWorkArea(plan, (void *[]){NULL, NULL}));
+        HOLDS(sizes[0] > 128 << 20 && before - simulator_state().bytes >= devices * (int64_t)sizes[0]);
+        SUCCEEDS(mufftDestroy(plan));
+    }
+}
+
 int main(int argc, char **argv) {
     void (*const tests[])(void) = {a_failed_execution_leaves_the_plan_usable,
-                                   planning_can_be_repeated_after_any_failure, NULL};
+                                   planning_can_be_repeated_after_any_failure,
+                                   the_callers_area_replaces_the_automatic_one, NULL};
     return run_tests(argc, argv, tests);
 }

@@ -159,8 +159,12 @@ mufftResult mufftXtSetWorkArea(mufftHandle plan, void **workArea) {
         if ((uintptr_t)workArea[i] % alignment)
             return refuse(MUFFT_INVALID_VALUE, "work area %d is not aligned to the plan's complex numbers",
                           i);
-    for (int i = 0; i < several->team.count; i++)
-        several->parts[i].area = workArea[i];
+    for (int i = 0; i < several->team.count; i++) {
+        Part *part = &several->parts[i];
+        release_memory(&several->team.members[i].device, part->own_area);
+        part->own_area = NULL;
+        part->area = workArea[i];
+    }
     return MUFFT_SUCCESS;
 }
 
