@@ -8,12 +8,14 @@
 #include <math.h>
 
 enum {
-    SAMPLES = 4, // groups of lanes that stand for a stage
-    MOST_LANES = 16,
-    MOST_OPTIONS = 3,
+    SAMPLES = 4,      // groups of lanes that stand for a stage
+    MOST_LANES = 16,  // single-precision points across the banks
+    MOST_OPTIONS = 3, // the order of either end, and the nest
+    INNER_PADS = 5,   // tried for one digit together with every padding of the next
 };
 // Padding a tile by this part is as bad as doubling the time of one access.
 static const double DOUBLING_WORTH = 0.25;
+static const double GOOD_ENOUGH = 1.0 / SAMPLES; // no conflicts, and a few percent of padding
 
 // One way to number a stage's butterflies, with the digits of some of them.
 typedef struct {
@@ -22,10 +24,11 @@ typedef struct {
     short digit[SAMPLES][MOST_LANES][MAX_DIGITS];
 } Option;
 
+// A stage that touches the layout.
 typedef struct {
     int option_count;
     Option options[MOST_OPTIONS];
-    int weight;
+    int weight; // its accesses to each point
     bool sends; // into this layout from other blocks, where sectors count and banks do not
     Order *chosen;
 } User;
@@ -146,15 +149,13 @@ static double improve(Bank *bank, int *stride, int position, int inner_pads, dou
 }
 
 static int search_padding(Bank *bank, int *stride) {
-    const double good_enough = 1.0 / SAMPLES; // no conflicts, and a few percent of padding
-    const int inner_pads = 5;
     bank->bare_points = set_strides(bank, stride);
     bank->most_points = (int)max64(bank->most_points, bank->bare_points);
     double best = badness(bank, stride);
-    for (int i = bank->nest.count - 1; i > 0 && best >= good_enough; i--)
+    for (int i = bank->nest.count - 1; i > 0 && best >= GOOD_ENOUGH; i--)
         best = improve(bank, stride, i, 1, best);
-    for (int i = bank->nest.count - 1; i > 1 && best >= good_enough; i--)
-        best = improve(bank, stride, i, inner_pads, best);
+    for (int i = bank->nest.count - 1; i > 1 && best >= GOOD_ENOUGH; i--)
+        best = improve(bank, stride, i, INNER_PADS, best);
     badness(bank, stride);
     return set_strides(bank, stride);
 }

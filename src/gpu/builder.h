@@ -27,8 +27,9 @@ typedef struct {
 // Numbering (items.c)
 Value thread_of(const Builder *b);
 Value rank_of(const Builder *b);
-// Finds the digits of the stage's butterfly that this thread has in a round.
-void number_item(const Builder *b, int stage, int round, Item *item);
+Deal deal_of(const Builder *b, int s);
+// Finds the digits of the butterfly of stage s that this thread has in a round.
+void number_item(const Builder *b, int s, int round, Item *item);
 void select_point(const Builder *b, const Stage *stage, Item *item, int j);
 // Columns past the end of their piece are computed like the rest, but are not live.
 Place place_of(const Builder *b, const Item *item, bool is_late, Value live);

@@ -160,7 +160,7 @@ static void add_primes(const Count *c, const Stage *stage, double points, Work *
             continue;
         int64_t values = earlier_values(c->pass, c->tile, d);
         bool filters = stage->digit == d && stage->forward && stage->backward;
-        bool twiddles = values > 1 && stage->position == (is_halved(c->pass, 0) ? 0 : -1);
+        bool twiddles = values > 1 && precedes_primes(c->pass, stage);
         if (filters || twiddles) {
             work->arithmetic += 4 * points;
             work->wavefronts += points * bytes / 4;
@@ -304,7 +304,7 @@ static void count_pass(Demand *demand, Rounds *rounds, const Limits *limits, con
     demand->blocks += c.blocks;
     demand->stages += c.blocks * count;
     demand->cluster = tile->cluster;
-    demand->hands_over |= pass->load.is_handover || pass->store.is_handover;
+    demand->hands_over |= relays(pass);
     int tile_bytes = count > 1 ? block_points(pass, tile) * point_bytes(pass->job) : 0;
     demand->shared_bytes = (int)max64(demand->shared_bytes, SHARED_HEADER_BYTES + tile_bytes);
 }

@@ -97,8 +97,7 @@ typedef struct {
 static Space space_of(const Pass *pass, const End *end) {
     if (end->is_handover)
         return SPACE_HANDOVER;
-    bool relays = pass->load.is_handover || pass->store.is_handover;
-    return relays && end != &pass->turn ? SPACE_STREAM : SPACE_GLOBAL;
+    return relays(pass) && end != &pass->turn ? SPACE_STREAM : SPACE_GLOBAL;
 }
 
 static Target aim(Generator *g, const Site *site, const End *end, const Place *place) {

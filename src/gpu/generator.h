@@ -12,7 +12,6 @@ typedef struct {
     const View *view;
     Space space;
     Value ring_offset; // bytes, where the view is a ring
-
 } Generator;
 
 // Addresses in shared memory, of this block or another, fit 32 bits.

@@ -16,11 +16,15 @@ static Value thread_in_stage(const Builder *b, int s) {
     return ir_within(b->f, thread, b->tile->threads);
 }
 
+Deal deal_of(const Builder *b, int s) {
+    return deal_items(&b->stages[s], s == 0 ? &b->layout.order[s] : NULL, b->tile->threads);
+}
+
 void number_item(const Builder *b, int s, int round, Item *item) {
     Function *f = b->f;
     const Stage *stage = &b->stages[s];
     const Order *order = &b->layout.order[s];
-    Deal deal = deal_items(stage, s == 0 ? order : NULL, b->tile->threads);
+    Deal deal = deal_of(b, s);
     int rounds_a_row = (deal.row + deal.step - 1) / deal.step;
     int in_row = round % rounds_a_row * deal.step;
     int64_t count = min64(deal.step, deal.row - in_row);

@@ -39,15 +39,23 @@ static bool has_step_up_to(const Side *side, StepKind last) {
     return false;
 }
 
+// Some index is dropped, or is not where the view's strides put it.
+static bool moves_indices(const Side *side) {
+    return has_step_up_to(side, STEP_PAIR);
+}
+
+static bool reads_indices(const Side *side) {
+    return has_step_up_to(side, STEP_MULTIPLY);
+}
+
 bool output_holds_middle(const Job *job, const Split *split) {
     const View *out = &job->out.view;
-    if (out->callback || !out->is_complex || out->type != job->precision ||
-        has_step_up_to(&job->out, STEP_PAIR) || cuts_real_axis(split) ||
-        (job->kind != JOB_FORWARD && job->real_axis >= 0))
+    if (out->callback || !out->is_complex || out->type != job->precision || moves_indices(&job->out) ||
+        cuts_real_axis(split) || (job->kind != JOB_FORWARD && job->real_axis >= 0))
+        return false;
+    if (job->in_place && moves_indices(&job->in))
         return false;
     // The pieces of an axis trade places between time and the middle, which no tile can do in place.
-    if (job->in_place && has_step_up_to(&job->in, STEP_PAIR))
-        return false;
     return !cuts_an_axis(split) || (!job->in_place && job->kind == JOB_FORWARD);
 }
 
@@ -132,8 +140,8 @@ static bool continues_at(const Pass *pass, const End *end, int inner, int outer)
     const Piece *a = &pass->split.pieces[inner];
     const Piece *b = &pass->split.pieces[outer];
     const int64_t *stride = end->side->view.stride;
-    bool reads_index = end->mirror == MIRROR_AXES || has_step_up_to(end->side, STEP_MULTIPLY);
-    return (a->axis == b->axis || !reads_index) &&
+    bool axes_matter = end->mirror == MIRROR_AXES || reads_indices(end->side);
+    return (a->axis == b->axis || !axes_matter) &&
            stride[a->axis] * a->weight[end->domain] * pass->extent[inner] ==
                stride[b->axis] * b->weight[end->domain];
 }

@@ -63,6 +63,11 @@ static inline bool transforms(const Pass *pass, int piece) {
     return pass->split.pieces[piece].pass == pass->number;
 }
 
+// The pass shares its kernel with another.
+static inline bool relays(const Pass *pass) {
+    return pass->load.is_handover || pass->store.is_handover;
+}
+
 // The ends on the time side and on the frequency side.
 static inline const End *early_side(const Pass *pass) {
     return pass->kind == JOB_BACKWARD ? &pass->store : &pass->load;

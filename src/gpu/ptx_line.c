@@ -141,6 +141,6 @@ void line(Printer *p, const char *format, ...) {
             put_operand(p, &out, *c, va_arg(arguments, Value));
     }
     va_end(arguments);
-    put(&out, out.chars[out.length - 1] == ':' ? "\n" : ";\n");
+    put(&out, format[strlen(format) - 1] == ':' ? "\n" : ";\n");
     text_append(&p->body, out.chars, out.length);
 }

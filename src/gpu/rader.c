@@ -95,7 +95,7 @@ void transform_inner(const Builder *b, const Stage *stage, Item *item) {
 // whole table that is laid out for the index that its threads run along.
 void twiddle_primes(const Builder *b, const Stage *stage, Item *item, bool undo) {
     const Tile *tile = b->tile;
-    if (stage->position != (is_halved(b->pass, 0) ? 0 : -1))
+    if (!precedes_primes(b->pass, stage))
         return;
     for (int digit = stage->position + 1; digit < tile->radix_count && tile->digits[digit].inner_count;
          digit++) {

@@ -1,8 +1,12 @@
 #include "gpu/radices.h"
 
 #include "math/integer.h"
+#include "steps/butterfly.h"
 
 enum { RADER_COST = 29 }; // of any prime from 29 to 61 whose predecessor is smooth
+// Of each repeat of a factor.
+static const double TWIDDLE_COST = 1.1;
+static const double SPLIT_RADIX_TWIDDLE_COST = 0.4;
 
 // The largest butterflies that a thread's registers hold; they still beat a convolution.
 enum { LARGEST_F32_PRIME = 61, LARGEST_F64_PRIME = 47 };
@@ -14,17 +18,18 @@ int64_t beyond_butterflies(int64_t length, skfft_type precision) {
     return length;
 }
 
+static double prime_cost(int p) {
+    return p == 2 ? 2 : butterfly_convolves(p) ? RADER_COST : p + 2 - 3.0 / p;
+}
+
 double butterfly_cost(int radix) {
     double cost = 0;
-    for (int previous = 0; radix > 1;) {
-        int p = (int)smallest_factor(radix);
-        double prime = p == 2 ? 2 : p + 2 - 3.0 / p;
-        cost += prime > RADER_COST && largest_factor(p - 1) <= 7 ? RADER_COST : prime;
-        if (p == previous) // a repeated factor needs twiddles
-            cost += p == 2 ? 0.4 : 1.1;
-        previous = p;
-        radix /= p;
-    }
+    for (int p = 2; radix > 1; p++)
+        for (bool repeats = false; radix % p == 0; radix /= p, repeats = true) {
+            cost += prime_cost(p);
+            if (repeats)
+                cost += p == 2 ? SPLIT_RADIX_TWIDDLE_COST : TWIDDLE_COST;
+        }
     return cost;
 }
 

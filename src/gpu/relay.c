@@ -12,6 +12,7 @@ static const double MOST_GROUP_PART = 0.7;
 // L2 writes this much of a ring's old contents back to memory, although nobody will read them.
 static const double RING_WRITTEN_BACK = 0.45;
 // More slices would mix the passes no better, and waste tickets where they divide the tiles unevenly.
+static const double MOST_TICKETS_A_TILE = 1.05;
 enum { MOST_SLICES = 32, COUNTER_ALIGNMENT = 256 };
 
 static bool is_transformed(const Pass *passes, int count, int piece) {
@@ -76,7 +77,6 @@ static void form_groups(Launch *launch) {
 }
 
 static int64_t choose_slices(const Relay *relay, int pass_count) {
-    const double most_waste = 1.05;
     for (int64_t slices = MOST_SLICES;; slices--) {
         int64_t tiles = 0;
         int64_t tickets = 0;
@@ -84,7 +84,7 @@ static int64_t choose_slices(const Relay *relay, int pass_count) {
             tiles += relay->tiles[p];
             tickets += round_up(relay->tiles[p], slices);
         }
-        if ((double)tickets <= most_waste * (double)tiles)
+        if ((double)tickets <= MOST_TICKETS_A_TILE * (double)tiles)
             return slices;
     }
 }
@@ -103,7 +103,6 @@ double plan_relay(const Limits *limits, Launch *launch, bool in_ring) {
     // A slot is free again once the last pass has left it, and most of a gap later nobody waits for that.
     int64_t slots = 1 + ceil_div(relay->lag * handovers + gap * 2 / 3, relay->slices);
     relay->slots = in_ring && slots < relay->groups ? slots : 0;
-
     double held =
         bytes * fmin((double)relay->groups, (double)(relay->lag * handovers) / (double)relay->slices);
     double lost = lost_part(limits, held);

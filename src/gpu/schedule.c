@@ -10,7 +10,8 @@
 
 enum {
     RELAY_VARIANTS = 2,    // of a pass's tile for each block size, when runners-up are wanted
-    EXTRA_PASSES = 2,      // beyond the fewest that can do the job
+    EXTRA_PASSES = 2,      // beyond the fewest that can do the job,
+    MANY_PASSES = 3,       // or only one beyond this many
     MOST_BLOCKS = 1 << 30, // of one kernel, which leaves a grid room for idle tickets
 };
 
@@ -21,7 +22,7 @@ enum { RELAY_SIZES = sizeof RELAY_THREADS / sizeof *RELAY_THREADS };
 // All that is needed to build a schedule again.
 typedef struct {
     Split split;
-    bool in_scratch;
+    bool in_scratch; // or else the output holds the data between passes
     unsigned joined; // bit i: pass i + 1 shares the kernel of pass i
     Tile tiles[MAX_PASSES];
     double nanoseconds;
@@ -48,9 +49,9 @@ static void arrange(Schedule *schedule, Pass *passes, const Tile *tiles, const C
     schedule->launch_count = 0;
     for (int p = 0; p < count_passes(job, &c->split); p++) {
         make_pass(&passes[p], job, &c->split, &schedule->middle, p);
-        passes[p].load.is_handover = c->joined << 1 >> p & 1;
+        passes[p].load.is_handover = p > 0 && passes[p - 1].store.is_handover;
         passes[p].store.is_handover = c->joined >> p & 1;
-        if (!passes[p].load.is_handover && !passes[p].store.is_handover)
+        if (!relays(&passes[p]))
             merge_pieces(&passes[p]);
         if (!passes[p].load.is_handover)
             schedule->launches[schedule->launch_count++] = (Launch){.passes = &passes[p], .tiles = &tiles[p]};
@@ -122,13 +123,10 @@ static void rank(Search *s, Candidate *c) {
     s->ranking[at] = *c;
 }
 
-static bool relays(const Pass *pass) {
-    return pass->load.is_handover || pass->store.is_handover;
-}
-
 // Variant v gives each pass its vth best tile.
 static void try_variants(Search *s, Candidate *c, int size) {
-    for (int v = 0, more = true; more; v++) {
+    bool more = true;
+    for (int v = 0; more; v++) {
         more = false;
         for (int p = 0; p < count_passes(s->job, &c->split); p++) {
             const Shortlist *list = &s->lists[p][relays(&s->passes[p]) ? size : 0];
@@ -198,15 +196,16 @@ static void try_kernels(Search *s, Candidate *c) {
         try_variants(s, c, size);
 }
 
-// Tries all passes in one kernel, then pairs of them from either end, then each on its own.
+// Tries each pass in its own kernel, then all in one, then pairs of them from the first and from the second.
 static void try_split(void *context, const Split *split) {
     Search *s = context;
     int pass_count = count_passes(s->job, split);
     unsigned all = (1U << (pass_count - 1)) - 1;
-    const unsigned alternate = 0x55555555;
-    const unsigned patterns[] = {0, all, all & alternate, all & ~alternate};
+    const unsigned even_bits = 0x55555555;
+    const unsigned patterns[] = {0, all, all & even_bits, all & ~even_bits};
+    int distinct = pass_count > 2 ? (int)(sizeof patterns / sizeof *patterns) : pass_count;
     Candidate c = {.split = *split, .in_scratch = pass_count > 1 && !output_holds_middle(s->job, split)};
-    for (int i = 0; i < (pass_count > 2 ? 4 : pass_count); i++) {
+    for (int i = 0; i < distinct; i++) {
         c.joined = patterns[i];
         try_kernels(s, &c);
     }
@@ -223,7 +222,7 @@ static skfft_status search(void *context) {
     for (int passes = 1, most = MAX_SPLIT; passes <= most; passes++) {
         each_split(s->job, passes, longest, try_split, s);
         if (s->count)
-            most = (int)min64(most, passes + (passes < 3 ? EXTRA_PASSES : 1));
+            most = (int)min64(most, passes + (passes < MANY_PASSES ? EXTRA_PASSES : 1));
     }
     return SKFFT_OK;
 }

@@ -17,6 +17,7 @@ typedef struct {
     int64_t slot_bytes;
 } Relay;
 
+// One kernel. A lone pass has a relay too, whose groups are its tiles.
 typedef struct {
     int pass_count;
     const Pass *passes;
@@ -28,10 +29,10 @@ typedef struct {
 struct Schedule {
     const Job *job;
     Limits limits;
-    Side middle;
+    Side middle; // the data between passes
     int launch_count;
     Launch *launches;
-    size_t counter_bytes, scratch_bytes;
+    size_t counter_bytes, scratch_bytes; // the counters are the start of the scratch
     double nanoseconds;
 };
 
@@ -40,7 +41,7 @@ double least_spill(const Limits *limits, const Launch *launch);
 // Fills in the relay of a launch whose tiles are chosen. Returns what the hand-over spills from L2
 // to memory, in bytes.
 double plan_relay(const Limits *limits, Launch *launch, bool in_ring);
-// One for the tickets, and one for each pass of each group.
+// A counter for the tickets, and one for each pass of each group.
 size_t relay_counter_bytes(const Launch *launch);
 // The tickets that a pass has in each round.
 int64_t relay_share(const Relay *relay, int pass);

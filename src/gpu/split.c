@@ -7,7 +7,8 @@
 #include <stdlib.h>
 
 // Pass lengths to try, as multiples of an even share. Early passes have contiguous data and need no
-// columns, so they can be the longer. With more than two passes left, only the first few are tried.
+// columns, so they can be the longer. With more than two passes, the first two try only the first few,
+// and the others take an even share.
 static const double SHARES[] = {1, 4, 0.5, 2, 8, 16, 0.25};
 enum { SHARE_COUNT = sizeof SHARES / sizeof *SHARES, SHARES_OF_MANY_PASSES = 3 };
 
@@ -38,6 +39,7 @@ static void line_up(Cutter *c) {
     }
 }
 
+// Makes the pieces of one axis, given the length of it that each pass takes.
 static void add_axis(Split *split, const Job *job, int axis, const int64_t *length_in_pass) {
     int64_t done = 1;
     int64_t stored = 1;
@@ -55,6 +57,7 @@ static void add_axis(Split *split, const Job *job, int axis, const int64_t *leng
     }
 }
 
+// Turns the lengths of the passes into pieces.
 static void finish(const Cutter *c) {
     int64_t length[MAX_AXES][NEVER + 1] = {{0}};
     for (int axis = 0; axis < c->job->rank; axis++)

@@ -3,6 +3,7 @@
 #include "gpu/twiddle.h"
 #include "math/integer.h"
 
+// Whether the points on that side of the stage are real numbers.
 static bool holds_reals(const Builder *b, const Stage *stage, bool is_late) {
     return stage->is_real || (!is_late && is_halved(b->pass, stage->digit));
 }
@@ -15,7 +16,6 @@ static Complex as_signal(const Builder *b, const End *end, Complex value) {
 static void read_item(const Builder *b, int s, Item *item, Value live) {
     const Stage *stage = &b->stages[s];
     const End *end = &b->pass->load;
-
     bool is_real = holds_reals(b, stage, !stage->forward);
     for (int j = 0; j < stage_points(b->pass, b->tile, stage, !stage->forward); j++) {
         select_point(b, stage, item, j);
@@ -31,7 +31,6 @@ static void read_item(const Builder *b, int s, Item *item, Value live) {
 static void write_item(const Builder *b, int s, Item *item) {
     const Stage *stage = &b->stages[s];
     const End *end = &b->pass->store;
-
     bool is_real = holds_reals(b, stage, !stage->backward);
     int points = stage_points(b->pass, b->tile, stage, !stage->backward);
     bool mirrors = s == b->stage_count - 1 && end->mirror != MIRROR_NONE;
@@ -59,7 +58,6 @@ static void filter_item(const Builder *b, const Stage *stage, Item *item) {
     for (int j = 0; j < stage_points(b->pass, b->tile, stage, true); j++) {
         select_point(b, stage, item, j);
         Place place = place_of(b, item, true, YES);
-
         item->x[j] = complex_mul(b->f, item->x[j], load_at(b->g, b->site, &b->pass->turn, &place));
     }
 }
@@ -104,7 +102,7 @@ static void finish_round(Builder *b, int s, Item *item, bool is_read, bool waits
 // because the other blocks are about to write where it reads.
 static void generate_rounds(Builder *b, int s, bool sends) {
     const Stage *stage = &b->stages[s];
-    int rounds = deal_items(stage, s == 0 ? &b->layout.order[s] : NULL, b->tile->threads).rounds;
+    int rounds = deal_of(b, s).rounds;
     bool reads_ahead = s == 0 || sends;
     int together = s == 0 ? rounds_in_flight(rounds, stage_words(b->pass, stage)) : sends ? rounds : 1;
     Item *items = ARENA_NEW(b->f->arena, Item, together);
@@ -115,7 +113,7 @@ static void generate_rounds(Builder *b, int s, bool sends) {
             if (reads_ahead)
                 read_item(b, s, &items[i], items[i].active);
         }
-        if (sends && s > 0)
+        if (sends && s > 0) // this block's points are in registers, so the others may send
             ir_emit(b->f, (Node){.op = OP_CLUSTER_ARRIVE, .number = true});
         for (int i = 0; i < count; i++)
             finish_round(b, s, &items[i], reads_ahead, sends && first + i == 0);

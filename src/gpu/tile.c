@@ -83,7 +83,7 @@ static void measure_stage(Stage *stage, const Pass *pass, const Tile *tile) {
 // A prime digit's convolution goes there and back, whichever way the digit is transformed.
 static Stage *add_position(Stage *next, const Pass *pass, const Tile *tile, int position, bool forward,
                            bool backward) {
-    bool copies = position < 0 || position >= tile->radix_count;
+    bool copies = position == EARLY_COPY || position == tile->radix_count;
     bool is_prime = !copies && tile->digits[position].inner_count;
     int last = is_prime ? tile->digits[position].inner_count - 1 : 0;
     for (int step = -last; step <= last; step++, next++) {
@@ -93,7 +93,7 @@ static Stage *add_position(Stage *next, const Pass *pass, const Tile *tile, int 
         next->forward = is_prime ? step <= 0 : forward;
         next->backward = is_prime ? step >= 0 : backward;
         next->inverse = is_prime && backward;
-        next->is_real = position < 0 && is_halved(pass, 0);
+        next->is_real = position == EARLY_COPY && is_halved(pass, 0);
         next->share = tile->cluster > 1 && position >= tile->cut;
         next->end = forward && backward ? &pass->turn : NULL;
         measure_stage(next, pass, tile);
@@ -102,7 +102,7 @@ static Stage *add_position(Stage *next, const Pass *pass, const Tile *tile, int 
 }
 
 int list_stages(const Pass *pass, const Tile *tile, Stage *stages) {
-    int first = tile->staged_early ? -1 : 0;
+    int first = tile->staged_early ? EARLY_COPY : 0;
     int last = tile->staged_late || !tile->radix_count ? tile->radix_count : tile->radix_count - 1;
     bool turns = pass->kind == JOB_CONVOLVE;
     Stage *next = stages;
@@ -142,6 +142,7 @@ Deal deal_items(const Stage *stage, const Order *order, int threads) {
     Deal deal = {threads, stage->items, (stage->items + threads - 1) / threads};
     if (!order || deal.rounds <= FEW_ROUNDS)
         return deal;
+    // A round takes the fastest digits whole, and as much of the next as fits. Those make a row.
     int inner = 1;
     const int *next = order->digits;
     for (; inner * stage->extent[*next] <= threads; next++)

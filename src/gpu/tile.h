@@ -17,10 +17,12 @@ enum {
     MAX_DIGITS = MAX_RADICES + MAX_COLUMN_DIGITS,
     MAX_PRIMES = 3, // digits that are convolutions
     MAX_INNER = 4,  // radices in each
+    // There and back, with a copy at each end and one at the turn. A prime digit goes there and back itself.
     MAX_STAGES = 2 * (MAX_RADICES + MAX_PRIMES * (2 * MAX_INNER - 2)) + 3,
     NO_DIGIT = -1,
-    FEW_ROUNDS = 4,                   // whose addresses all fit in registers
-    MOST_WORDS_IN_FLIGHT = 32,        // of more rounds than those
+    EARLY_COPY = -1,                  // the position before digit 0
+    FEW_ROUNDS = 4,                   // of a stage, whose addresses all fit in registers
+    MOST_WORDS_IN_FLIGHT = 32,        // that a thread loads ahead, in a stage of more rounds
     SHARED_HEADER_BYTES = LINE_BYTES, // two mailboxes or a ticket, and the points stay aligned
 };
 
@@ -48,7 +50,7 @@ typedef struct {
 } Tile;
 
 typedef struct {
-    int position; // in the forward transform: its digit, or -1 and radix_count for the two copies
+    int position; // in the forward transform: its digit, or for a copy EARLY_COPY or radix_count
     int digit;    // that its butterflies run along, or NO_DIGIT in a copy
     int inner;    // which radix of a prime digit, or NO_DIGIT
     int radix;
@@ -64,8 +66,13 @@ typedef struct {
 // In the order in which they run.
 int list_stages(const Pass *pass, const Tile *tile, Stage *stages);
 
+// The digit has real inputs, and keeps half of its outputs.
 static inline bool is_halved(const Pass *pass, int digit) {
     return digit == 0 && pass->number == 0 && pass->split.halved >= 0;
+}
+// The stage is the last on the time side of where prime digits go.
+static inline bool precedes_primes(const Pass *pass, const Stage *stage) {
+    return stage->position == (is_halved(pass, 0) ? 0 : EARLY_COPY);
 }
 static inline bool is_owner(const Tile *tile, int digit, int share) {
     return tile->cluster > 1 && digit == tile->owner[share];
@@ -81,6 +88,7 @@ static inline int point_bytes(const Job *job) {
 static inline int stage_words(const Pass *pass, const Stage *stage) {
     return stage->radix * point_bytes(pass->job) / (stage->is_real || is_halved(pass, stage->digit) ? 8 : 4);
 }
+// The rounds of a first stage that load together, in turns of equal size.
 static inline int rounds_in_flight(int rounds, int words) {
     int most = MOST_WORDS_IN_FLIGHT / words > FEW_ROUNDS ? MOST_WORDS_IN_FLIGHT / words : FEW_ROUNDS;
     int turns = (rounds + most - 1) / most;
@@ -104,6 +112,7 @@ int stage_points(const Pass *pass, const Tile *tile, const Stage *stage, bool is
 int block_points(const Pass *pass, const Tile *tile);
 // How many values of an untransformed piece one tile covers.
 int tile_width(const Tile *tile, int piece);
+// Bytes between neighbouring values of the digit.
 int64_t digit_stride(const Tile *tile, int digit, const End *end);
 
 typedef struct {

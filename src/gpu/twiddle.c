@@ -86,6 +86,7 @@ static Complex twiddle(Maker *m, int j) {
         return m->made[j] = load_entry(m, (Progression){2, 1, 2}, j);
     if (j % ANCHOR_STEP == 0)
         return m->made[j] = load_entry(m, (Progression){count_anchors(radix), ANCHOR_STEP, ANCHOR_STEP}, j);
+    // In balanced ternary, j is one unit above or below a number with a digit fewer.
     int unit = j % 3 ? 1 : 3;
     bool above = j / unit % 3 == 1;
     Complex near = twiddle(m, above ? j - unit : j + unit);

@@ -7,12 +7,12 @@ enum { MAX_TERMS = 48 }; // a longer sum is still right, but is kept as two
 
 typedef struct {
     int count;
-    Value atom[2 * MAX_TERMS]; // falling
-    int64_t scale[2 * MAX_TERMS];
+    Value atom[MAX_TERMS + 2]; // falling; each of two operands may add the rest of its terms as one
+    int64_t scale[MAX_TERMS + 2];
     int64_t constant;
 } Sum;
 
-// Ranges saturate here, far beyond 32 bits and far from overflow.
+// Ranges saturate here, far from overflow. No address comes near it, so theirs stay true.
 static const int64_t UNBOUNDED = INT64_C(1) << 61;
 
 static int64_t saturate(int64_t n) {

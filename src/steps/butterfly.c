@@ -6,6 +6,10 @@
 // From here a prime is cheaper as Rader's convolution than by its definition, if p - 1 is smooth.
 enum { RADER_FROM = 29, RADER_LARGEST_FACTOR = 7 };
 
+bool butterfly_convolves(int prime) {
+    return prime >= RADER_FROM && largest_factor(prime - 1) <= RADER_LARGEST_FACTOR;
+}
+
 static Complex times(Function *f, Complex x, Root w) {
     Value re = ir_real(f, w.re);
     return complex_mul(f, x, (Complex){re, ir_real(f, w.im)});
@@ -193,8 +197,7 @@ void butterfly_forward(Function *f, Complex *x, int n) {
 
     if (n == 2)
         pair(f, x);
-    else if (n == p && n >= RADER_FROM && largest_factor(n - 1) <= RADER_LARGEST_FACTOR && !real &&
-             !symmetric)
+    else if (n == p && butterfly_convolves(n) && !real && !symmetric)
         rader(f, x, n);
     else if (n == p)
         direct(f, x, n);

@@ -9,5 +9,8 @@ enum { MAX_BUTTERFLY = 128 };
 void butterfly_forward(Function *f, Complex *x, int n);
 void butterfly_backward(Function *f, Complex *x, int n);
 
+// Whether the butterfly of this prime, on complex points, is Rader's convolution.
+bool butterfly_convolves(int prime);
+
 // Makes x Hermitian from its lower half, visibly so, which leaves any code for the upper half unused.
 void make_hermitian(Complex *x, int n);

@@ -28,6 +28,7 @@ typedef struct {
 
 // Steps are listed from the DFT outwards. An index passes through them in that order on both sides;
 // so does a stored value, and a loaded value comes the other way. Below, i is the index on `axis`.
+// The kinds that move or drop an index come first, and then those that only read it.
 typedef enum {
     STEP_LIMIT,     // unless 0 <= i < at, a load gives zero and a store is dropped
     STEP_FOLD,      // i becomes first(i) if i < at; else second(i), and the value is times `factor`
