@@ -88,12 +88,16 @@ bool is_small(const Job *job, const Limits *limits) {
     return job_points(job) < SMALL_POINTS * limits->processors;
 }
 
+static int64_t resident_warps(const Demand *demand, const Limits *limits) {
+    int64_t warp_registers = round_up(demand->registers, REGISTER_GRANULE) * WARP;
+    return min64(REGISTER_FILE / SCHEDULERS / warp_registers * SCHEDULERS,
+                 limits->threads_per_processor / WARP);
+}
+
 int resident_blocks(const Demand *demand, const Limits *limits) {
     if (demand->registers > MOST_REGISTERS || demand->shared_bytes > limits->shared_per_block)
         return 0;
-    int64_t warp_registers = round_up(demand->registers, REGISTER_GRANULE) * WARP;
-    int64_t warps =
-        min64(REGISTER_FILE / SCHEDULERS / warp_registers * SCHEDULERS, limits->threads_per_processor / WARP);
+    int64_t warps = resident_warps(demand, limits);
     int64_t shared = (int64_t)(demand->shared_bytes * (1 + PADDING)) + RESERVED_SHARED_BYTES;
     return (int)min64(min64(warps * WARP / demand->threads, max64(1, limits->shared_per_processor / shared)),
                       MOST_RESIDENT);
@@ -150,11 +154,7 @@ static double unevenness(const Demand *d, int resident, double l1) {
            (d->cluster > 1 && resident < NIMBLE_RESIDENT ? LARGE_BLOCKS : 0);
 }
 
-double kernel_nanoseconds(const Demand *demand, const Limits *limits) {
-    int resident = resident_blocks(demand, limits);
-    if (!resident)
-        return INFINITY;
-    const Demand *d = demand;
+static double kernel_time(const Demand *d, const Limits *limits, int resident) {
     double l1 = l1_bytes(d, limits, resident);
     // Waiting for another block empties L1.
     double misses = d->cluster > 1 || d->hands_over ? 1 : l1_misses(d->table_footprint, l1);
@@ -197,6 +197,22 @@ double kernel_nanoseconds(const Demand *demand, const Limits *limits) {
                       turns * stay};
     return KERNEL_START + (d->hands_over ? CLEARING : 0) +
            overlap(times, sizeof times / sizeof *times) * unevenness(d, resident, l1);
+}
+
+double kernel_nanoseconds(const Demand *demand, const Limits *limits) {
+    int resident = resident_blocks(demand, limits);
+    return resident ? kernel_time(demand, limits, resident) : INFINITY;
+}
+
+// More resident blocks are not always faster, so each number is tried, with as many threads as suit it.
+bool may_beat(Demand sketch, const Limits *limits, double nanoseconds) {
+    sketch.threads = WARP;
+    for (int resident = resident_blocks(&sketch, limits); resident > 0; resident--) {
+        sketch.threads = (int)min64(resident_warps(&sketch, limits) / resident * WARP, NIMBLE_THREADS);
+        if (kernel_time(&sketch, limits, resident) < nanoseconds)
+            return true;
+    }
+    return false;
 }
 
 static double scratch_time(size_t bytes, const Limits *limits) {

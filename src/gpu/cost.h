@@ -7,6 +7,8 @@ int resident_blocks(const Demand *demand, const Limits *limits);
 // The most shared memory that a block can have without lowering that.
 int shared_allowance(const Demand *demand, const Limits *limits);
 double kernel_nanoseconds(const Demand *demand, const Limits *limits);
+// Whether some block size would make a sketched kernel faster than that.
+bool may_beat(Demand sketch, const Limits *limits, double nanoseconds);
 // Of a whole call, whose kernels take that long on the device.
 double call_nanoseconds(double on_device, int launches, size_t scratch_bytes, const Limits *limits);
 // Its inverse: the time on the device that makes a call last `of_call`, or 0 if every call is longer.

@@ -332,7 +332,7 @@ void add_rounds(Demand *demand, const Rounds *rounds, int threads) {
 
 // Each thread has one butterfly of each stage.
 Demand sketch_pass(const Limits *limits, const Pass *pass, const Tile *tile) {
-    Demand sketch = {.threads = INT32_MAX};
+    Demand sketch = {0};
     Rounds rounds;
     count_pass(&sketch, &rounds, limits, pass, tile, true);
     sketch.batches = sketch.blocks;
@@ -341,7 +341,6 @@ Demand sketch_pass(const Limits *limits, const Pass *pass, const Tile *tile) {
         sketch.serial += sketch.blocks * stage->instructions;
         sketch.lookups += sketch.blocks * stage->lookups;
         sketch.code += stage->code;
-        sketch.threads = (int)min64(sketch.threads, stage->items);
     }
     return sketch;
 }
@@ -350,7 +349,6 @@ Demand sketch_share(Demand sketch, const Pass *pass, int cluster) {
     int exchanges = cluster == 1 ? 0 : pass->kind == JOB_CONVOLVE ? 2 : 1;
     sketch.remote_sectors = exchanges * job_points(pass->job) * point_bytes(pass->job) / SECTOR_BYTES;
     sketch.cluster = cluster;
-    sketch.threads = (int)min64(round_up(ceil_div(sketch.threads, cluster), WARP), MOST_THREADS);
     sketch.shared_bytes /= cluster;
     sketch.blocks *= cluster;
     sketch.stages *= cluster;

@@ -2,7 +2,7 @@
 #pragma once
 #include "gpu/tile.h"
 
-enum { MOST_REGISTERS = 255, MOST_THREADS = 1024 }; // of a thread, and of a block
+enum { MOST_REGISTERS = 255 }; // of a thread
 
 // Between the multiprocessors and global memory, one way.
 typedef struct {

@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum {
+    MOST_THREADS = 1024,
     MOST_ROUNDS = 4,               // of the widest butterflies; more would only lengthen the code
     MOST_POINTS_A_THREAD = 64,     // likewise
     SMALLEST_TILE_BYTES = 8192,    // below this, blocks cannot start as fast as they finish
@@ -22,8 +23,8 @@ enum {
     MOST_FACTORINGS = 20,          // four caps, with a few leaders each
 };
 
-// Over the benchmark suite and a thousand other problems, no winning tile beat its sketch by this much.
-static const double SKETCH_MARGIN = 1.08;
+// A sketch is no strict bound, but no winning tile among a thousand problems was faster than its own.
+static const double SKETCH_MARGIN = 1.01;
 // Of a cluster's slots, when it shares out a digit that it does not divide.
 static const double MOST_OWNER_WASTE = 1.2;
 
@@ -152,17 +153,6 @@ static void try_cuts(Search *s, Tile tile) {
     }
 }
 
-// The sketch gives up threads, and none of its speed, until as many blocks are resident as can be.
-static bool is_promising(const Search *s, const Demand *whole, int cluster) {
-    Demand sketch = sketch_share(*whole, s->pass, cluster);
-    int threads = sketch.threads;
-    sketch.threads = WARP;
-    int resident = resident_blocks(&sketch, s->limits);
-    for (sketch.threads = threads; resident_blocks(&sketch, s->limits) < resident;)
-        sketch.threads -= WARP;
-    return kernel_nanoseconds(&sketch, s->limits) < SKETCH_MARGIN * bar(s->lists);
-}
-
 static void try_clusters(Search *s, Tile tile) {
     int64_t bytes = tile_bytes(s->pass, &tile);
     int64_t room = s->limits->shared_per_block;
@@ -175,7 +165,7 @@ static void try_clusters(Search *s, Tile tile) {
         return;
     Demand whole = sketch_pass(s->limits, s->pass, &tile);
     for (tile.cluster = fewest; tile.cluster <= most; tile.cluster++)
-        if (is_promising(s, &whole, tile.cluster))
+        if (may_beat(sketch_share(whole, s->pass, tile.cluster), s->limits, SKETCH_MARGIN * bar(s->lists)))
             try_cuts(s, tile);
 }
 
