@@ -44,6 +44,8 @@ typedef struct {
 } Bank;
 
 static void add_option(User *user, const Bank *bank, const Stage *stage, Order order) {
+    // An unfolding stage meets the banks much as a plain copy would.
+    const int *extent = stage->unfolds ? bank->extent : stage->extent;
     Option *option = &user->options[user->option_count++];
     option->order = order;
     for (int sample = 0; sample < SAMPLES; sample++) {
@@ -54,8 +56,8 @@ static void add_option(User *user, const Bank *bank, const Stage *stage, Order o
                 int d = order.digits[i];
                 // Two reals share a point.
                 option->digit[sample][lane][i] =
-                    (short)(rest % stage->extent[d] / (stage->is_real && d == 0 ? 2 : 1));
-                rest /= stage->extent[d];
+                    (short)(rest % extent[d] / (stage->is_real && d == 0 ? 2 : 1));
+                rest /= extent[d];
             }
     }
 }

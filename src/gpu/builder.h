@@ -31,6 +31,8 @@ Deal deal_of(const Builder *b, int s);
 // Finds the digits of the butterfly of stage s that this thread has in a round.
 void number_item(const Builder *b, int s, int round, Item *item);
 void select_point(const Builder *b, const Stage *stage, Item *item, int j);
+// The point that an unfolding stage stores: one that the tile holds, or the conjugate of its mirror image.
+Complex read_unfolded(const Builder *b, const Stage *stage, const Item *item);
 // Columns past the end of their piece are computed like the rest, but are not live.
 Place place_of(const Builder *b, const Item *item, bool is_late, Value live);
 // The frequency index that the axis's digits before this one make.

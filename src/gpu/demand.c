@@ -16,6 +16,9 @@ static const double FILTER_REGISTERS = 0.6;
 static const double PLACE_INSTRUCTIONS = 4.46;
 // What each line that a global access touches costs L1, in wavefronts.
 static const double LINE_WAVEFRONTS = 1.77;
+static const double HALVED_RUN_PART = 0.5;
+// Instructions to find the source of a point in an unfolding stage.
+static const double UNFOLD_INSTRUCTIONS = 2;
 // Digits that are no powers of two keep some bank conflicts.
 static const double UNEVEN_CONFLICTS = 0.3;
 // A job that fits this part of L2 runs from it.
@@ -81,6 +84,9 @@ static void add_end(const Count *c, const Stage *stage, const End *end) {
     Stretch whole = stretch_at(c->pass, c->tile, stage, end, true);
     Stretch access = c->is_sketch ? whole : stretch_at(c->pass, c->tile, stage, end, false);
     double request = WARP * element;
+    // The runs of a halved digit are odd, so a warp's access is in two of them.
+    if (end->mirror == MIRROR_PIECES && !stage->unfolds && !c->is_sketch && access.bytes < whole.bytes)
+        request = fmin(request, (double)access.bytes * HALVED_RUN_PART);
     c->demand->wavefronts +=
         bytes / LINE_BYTES * overreach(access, request, LINE_BYTES, element) * LINE_WAVEFRONTS;
     // L1 gathers the reads of a block, but not its writes, nor what it is handed.
@@ -198,6 +204,7 @@ static Work butterfly_work(const Count *c, const Stage *stage, const Twiddles *t
     if (stage->end)
         add_steps(c, stage, stage->end->side, &work);
     add_primes(c, stage, points, &work);
+    work.others += stage->unfolds ? UNFOLD_INSTRUCTIONS : 0;
     if (ways == 2 && stage->inner == NO_DIGIT) {
         work.arithmetic += 4 * points;
         const End *turn = &pass->turn;

@@ -19,6 +19,12 @@ typedef struct {
     Value on_edge; // the real index is its own negative
 } Images;
 
+Value negative_index(Function *f, Value index, int64_t length) {
+    Value at_zero = ir_below(f, index, 1);
+    Value negative = ir_affine(f, index, -1, length);
+    return ir_select(f, at_zero, ir_integer(f, 0), negative);
+}
+
 static Value is_own_negative(Function *f, Value index, int64_t length) {
     Value at_zero = ir_below(f, index, 1);
     return length % 2 ? at_zero : ir_or(f, at_zero, ir_equals(f, index, length / 2));
@@ -54,11 +60,8 @@ static Images reflect(Function *f, const Symmetry *s, const Place *place) {
     images.direct.live = ir_and(f, place->live, low);
     images.mirrored.live = ir_and(f, place->live, high);
     for (int i = 0; i < MAX_PIECES; i++)
-        if (s->length[i]) {
-            Value at_zero = ir_below(f, place->index[i], 1);
-            Value negative = ir_affine(f, place->index[i], -1, s->length[i]);
-            images.mirrored.index[i] = ir_select(f, at_zero, ir_integer(f, 0), negative);
-        }
+        if (s->length[i])
+            images.mirrored.index[i] = negative_index(f, place->index[i], s->length[i]);
     return images;
 }
 

@@ -47,6 +47,13 @@ void write_slot(const Builder *b, const Item *item, int share, bool is_real, Val
 void open_mailboxes(const Builder *b) {
     Function *f = b->f;
     Value leader = ir_if(f, ir_below(f, thread_of(b), 1));
+    for (int number = 0; number < (b->pass->kind == JOB_CONVOLVE ? 2 : 1); number++)
+        ir_effect(f, OP_MAILBOX, mailbox_in(b, shared_base(b), number), NONE);
+    ir_end(f, leader);
+    // The compiler has the whole warp make a mailbox, so race checkers want a barrier before one thread uses
+    // it.
+    ir_effect(f, OP_BARRIER, NONE, NONE);
+    leader = ir_if(f, ir_below(f, thread_of(b), 1));
     for (int s = 0, number = 0; s < b->stage_count; s++) {
         if (!exchanges_after(b->stages, b->stage_count, s))
             continue;
@@ -58,7 +65,7 @@ void open_mailboxes(const Builder *b) {
         Value full = ir_integer(f, bytes * each);
         Value is_full = ir_below(f, rank_of(b), b->tile->cluster - 1);
         Value expected = ir_select(f, is_full, full, ir_integer(f, bytes * last));
-        ir_effect(f, OP_MAILBOX, mailbox_in(b, shared_base(b), number++), expected);
+        ir_effect(f, OP_EXPECT, mailbox_in(b, shared_base(b), number++), expected);
     }
     ir_end(f, leader);
 }

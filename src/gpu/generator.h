@@ -51,6 +51,7 @@ typedef struct {
 } Site;
 
 // The ends of a pass (ends.c)
+Value negative_index(Function *f, Value index, int64_t length);
 Complex load_at(Generator *g, const Site *site, const End *end, const Place *place);
 void store_at(Generator *g, const Site *site, const Place *place, Complex value);
 

@@ -41,7 +41,7 @@ void number_item(const Builder *b, int s, int round, Item *item) {
             item->active =
                 ir_and(f, item->active, ir_below(f, item->digit[d], kept_size(b->pass, b->tile, d)));
         }
-        if (b->tile->digits[d].inner_count && d != stage->digit)
+        if (b->tile->digits[d].inner_count && d != stage->digit && !stage->unfolds)
             item->seat[d] = prime_seat(b, stage, item, d);
     }
 }
@@ -51,6 +51,25 @@ void select_point(const Builder *b, const Stage *stage, Item *item, int j) {
         item->seat[stage->digit] = inner_seat(b, stage, item, j);
     else if (stage->digit != NO_DIGIT)
         item->digit[stage->digit] = ir_integer(b->f, j);
+}
+
+Complex read_unfolded(const Builder *b, const Stage *stage, const Item *item) {
+    Function *f = b->f;
+    const Digit *digits = b->tile->digits;
+    Place place = place_of(b, item, true, YES);
+    Value halved = ir_remainder(f, place.index[digits->piece], digits->size);
+    Value is_kept = ir_below(f, halved, kept_size(b->pass, b->tile, 0));
+    Item source = *item;
+    for (int d = 0; d < b->tile->radix_count; d++) {
+        Value index = place.index[digits[d].piece];
+        index = ir_select(f, is_kept, index, negative_index(f, index, b->pass->extent[digits[d].piece]));
+        index = ir_within(f, index, b->pass->extent[digits[d].piece]);
+        source.digit[d] = ir_remainder(f, ir_quotient(f, index, digits[d].late_weight), digits[d].size);
+        if (digits[d].inner_count)
+            source.seat[d] = prime_seat(b, stage, &source, d);
+    }
+    Complex value = read_slot(b, &source, stage->share, false, YES);
+    return (Complex){value.re, ir_select(f, is_kept, value.im, -value.im)};
 }
 
 Place place_of(const Builder *b, const Item *item, bool is_late, Value live) {

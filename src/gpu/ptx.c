@@ -16,6 +16,7 @@ static const char *const FORMATS[OP_COUNT] = {
     [OP_SHARED] = "mov.u32 $v, tile",
     [OP_REMOTE] = "mapa.shared::cluster.u32 $v, $w, $w",
     [OP_TICKET] = "atom.relaxed.gpu.global.add.u32 $v, $a, 1",
+    [OP_EXPECT] = "mbarrier.arrive.expect_tx.shared.b64 _, $a, $w",
     [OP_BARRIER] = "bar.sync 0",
     [OP_CLUSTER_WAIT] = "barrier.cluster.wait.aligned",
     [OP_SIGNAL] = "red.release.gpu.global.add.u32 $a, 1",
@@ -127,7 +128,7 @@ static void print_effect(Printer *p, Value v, const Node *node) {
         break;
     case OP_MAILBOX:
         line(p, "mbarrier.init.shared.b64 $a, 1", x[0]);
-        line(p, "mbarrier.arrive.expect_tx.shared.b64 _, $a, $w", x[0], x[1]);
+
         line(p, "fence.mbarrier_init.release.cluster");
         break;
     case OP_SEND: {

@@ -22,6 +22,8 @@ static void read_item(const Builder *b, int s, Item *item, Value live) {
         if (s == 0) {
             Place place = place_of(b, item, end->is_late, live);
             item->x[j] = as_signal(b, end, load_at(b->g, b->site, end, &place));
+        } else if (stage->unfolds) {
+            item->x[j] = read_unfolded(b, stage, item);
         } else {
             item->x[j] = read_slot(b, item, stage->share, is_real, live);
         }
@@ -40,6 +42,8 @@ static void write_item(const Builder *b, int s, Item *item) {
         select_point(b, stage, item, j);
         if (s == b->stage_count - 1) {
             Place place = place_of(b, item, end->is_late, YES);
+            if (stage->unfolds) // it stores each point for itself, as if it were its own mirror image
+                place.halved_digit = ir_integer(b->f, 0);
             store_at(b->g, b->site, &place, as_signal(b, end, item->x[j]));
         } else if (exchanges_after(b->stages, b->stage_count, s)) {
             send_point(b, item, b->stages[s + 1].share, item->x[j]);

@@ -50,6 +50,13 @@ int64_t earlier_values(const Pass *pass, const Tile *tile, int digit) {
     return pass->split.pieces[d->piece].weight[DOMAIN_FREQUENCY] * d->late_weight;
 }
 
+bool leads_piece(const Tile *tile, int digit) {
+    for (int d = 0; d < digit; d++)
+        if (tile->digits[d].piece == tile->digits[digit].piece)
+            return false;
+    return true;
+}
+
 int stage_points(const Pass *pass, const Tile *tile, const Stage *stage, bool is_late) {
     return is_late && is_halved(pass, stage->digit) ? kept_size(pass, tile, 0) : stage->radix;
 }
@@ -101,6 +108,20 @@ static Stage *add_position(Stage *next, const Pass *pass, const Tile *tile, int 
     return next;
 }
 
+static void unfold(Stage *stage, const Pass *pass, const Tile *tile) {
+    stage->unfolds = true;
+    stage->items = 1;
+    for (int d = 0; d < tile->digit_count; d++) {
+        const Digit *digit = &tile->digits[d];
+        int length = (int)pass->extent[digit->piece];
+        if (d < tile->radix_count)
+            stage->extent[d] = !leads_piece(tile, d)                ? 1
+                               : digit->piece == pass->split.halved ? length / 2 + 1
+                                                                    : length;
+        stage->items *= stage->extent[d];
+    }
+}
+
 int list_stages(const Pass *pass, const Tile *tile, Stage *stages) {
     int first = tile->staged_early ? EARLY_COPY : 0;
     int last = tile->staged_late || !tile->radix_count ? tile->radix_count : tile->radix_count - 1;
@@ -110,6 +131,8 @@ int list_stages(const Pass *pass, const Tile *tile, Stage *stages) {
         next = add_position(next, pass, tile, at, true, turns && at == last);
     for (int at = last - turns; pass->kind != JOB_FORWARD && at >= first; at--)
         next = add_position(next, pass, tile, at, false, true);
+    if (tile->staged_late && can_unfold(pass, tile))
+        unfold(&next[-1], pass, tile);
     stages[0].end = &pass->load;
     next[-1].end = &pass->store;
     return (int)(next - stages);
@@ -175,14 +198,17 @@ Stretch stretch_at(const Pass *pass, const Tile *tile, const Stage *stage, const
     Stretch stretch = {element_bytes(&end->side->view), true};
     for (int i = 0; i < order.count; i++) {
         int d = order.digits[i];
+        if (stage->extent[d] == 1)
+            continue;
         if (digit_stride(tile, d, end) != stretch.bytes)
             break;
         // A halved digit and its mirror image are apart in one access, but together fill its size.
-        bool fills = whole && is_halved(pass, d) && stage->extent[d] == kept_size(pass, tile, d) &&
+        bool fills = whole && !stage->unfolds && is_halved(pass, d) &&
+                     stage->extent[d] == kept_size(pass, tile, d) &&
                      (!end->is_late || tile->digits[d].size < pass->extent[tile->digits[d].piece]);
         stretch.bytes *= fills ? tile->digits[d].size : stage->extent[d];
     }
-    int64_t starts = stretch.bytes | (end->mirror == MIRROR_NONE ? 0 : 1);
+    int64_t starts = stretch.bytes | (end->mirror != MIRROR_NONE && !stage->unfolds);
     for (int i = 0; i < pass->split.piece_count; i++)
         if (pass->extent[i] > 1 && end->stride[i] >= stretch.bytes)
             starts |= end->stride[i];

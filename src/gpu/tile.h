@@ -56,6 +56,9 @@ typedef struct {
     int radix;
     bool forward, backward; // a convolution's turn is both
     bool inverse;           // the prime digit is being transformed backward
+    // A copy that stores a real signal's spectrum in the order of memory, rather than in the runs that the
+    // halved digit and its mirror image make. The first digit of each piece stands for the whole piece.
+    bool unfolds;
     bool is_real;           // a copy of the real signal
     int share;              // which owner applies
     const End *end;         // whose order the threads follow, if any
@@ -95,6 +98,10 @@ static inline int rounds_in_flight(int rounds, int words) {
     return (rounds + turns - 1) / turns;
 }
 
+static inline bool can_unfold(const Pass *pass, const Tile *tile) {
+    return pass->store.mirror == MIRROR_PIECES && tile->cluster == 1;
+}
+
 // The values of a digit that are kept between stages, in all blocks together.
 int kept_size(const Pass *pass, const Tile *tile, int digit);
 // And in one block.
@@ -106,6 +113,8 @@ int inner_stride(const Digit *digit, int inner);
 int inner_weight(const Digit *digit, int inner);
 // How many values the frequency index takes that the axis's digits before this one make.
 int64_t earlier_values(const Pass *pass, const Tile *tile, int digit);
+// Whether the digit is its piece's first.
+bool leads_piece(const Tile *tile, int digit);
 // The points of a stage's butterfly on its time side or its frequency side.
 int stage_points(const Pass *pass, const Tile *tile, const Stage *stage, bool is_late);
 // The points that one block holds between stages.

@@ -117,8 +117,9 @@ static void try_copies(Search *s, Tile tile) {
     int64_t early = 0;
     int64_t late = 0;
     access_bytes(s->pass, &tile, &early, &late);
+    bool late_may_pay = late < SHORT_ACCESS_BYTES || can_unfold(s->pass, &tile);
     for (int first = tile.staged_early; first <= (tile.staged_early || early < SHORT_ACCESS_BYTES); first++)
-        for (int last = tile.staged_late; last <= (tile.staged_late || late < SHORT_ACCESS_BYTES); last++) {
+        for (int last = tile.staged_late; last <= (tile.staged_late || late_may_pay); last++) {
             Tile staged = tile;
             staged.staged_early = first;
             staged.staged_late = last;

@@ -48,7 +48,8 @@ typedef enum {
     OP_BARRIER,        // for the block
     OP_CLUSTER_ARRIVE, // n says whether this block's shared memory has been read before
     OP_CLUSTER_WAIT,
-    OP_MAILBOX,    // prepare the mailbox at a to receive b bytes
+    OP_MAILBOX,    // make a mailbox at a
+    OP_EXPECT,     // it is to receive b bytes
     OP_SEND,       // c and d to remote address a, counted by remote mailbox b
     OP_RECEIVE,    // wait until the mailbox at a is full
     OP_TICKET,     // increment the counter at a, and give its old value
