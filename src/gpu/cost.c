@@ -117,7 +117,8 @@ static double square(double x) {
 static double l1_bytes(const Demand *demand, const Limits *limits, int resident) {
     int64_t spare =
         limits->shared_per_processor - resident * (int64_t)(demand->shared_bytes + RESERVED_SHARED_BYTES);
-    return (double)(LEAST_L1_BYTES + max64(0, spare) / L1_STEP_BYTES * L1_STEP_BYTES);
+    int64_t steps = max64(0, spare) / L1_STEP_BYTES;
+    return (double)(LEAST_L1_BYTES + steps * L1_STEP_BYTES);
 }
 
 // The part of their repeated reads that blocks fetch from L2, if they keep coming back to so many bytes.
