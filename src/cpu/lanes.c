@@ -15,11 +15,6 @@ static const double SHUFFLE_COST = 1.1;  // for each round of a transposition
 static const double WIDEST_COST = 1.25;  // a factor: many processors have fewer units of 512 bits
 static const double L2_COST = 3, L3_COST = 12;
 
-enum {
-    // Legs a multiple of this apart crowd into too few sets of the first cache.
-    CROWDED_BYTES = 512,
-};
-
 static bool is_printed(const Kernels *kernels, int radix, CodeletKind kind) {
     return radix <= MAX_RADIX && kernels->radices[radix].codelet[kind];
 }

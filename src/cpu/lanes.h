@@ -5,6 +5,9 @@
 
 enum {
     MAX_STAGES = 16,
+    // Legs a multiple of this apart crowd into few sets of the first cache, each of so many ways.
+    CROWDED_BYTES = 512,
+    CACHE_WAYS = 8,
     CALL_COST = 15,            // cycles
     MAX_TILE_POINTS = 1 << 17, // beyond this a tile is far outside the cache
 };

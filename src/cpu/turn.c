@@ -38,13 +38,17 @@ static skfft_status fill(Pass *pass, HostDft *dft) {
 }
 
 static double cost_of(const Lanes *lanes, int radix) {
+    static const double TILES_COST = 0.7; // more for each slot, if there are several tiles
+    static const double LARGE_COST = 1.5; // likewise, if the butterfly leaves its twiddles no registers
     const Kernels *kernels = lanes->kernels;
     int64_t tiles = ceil_div(radix, kernels->lanes);
-    double twiddles = radix > 16 ? 2.5 : 1; // the largest have no registers left for them
-    double butterfly = radix * (radix_cost(kernels, radix, false) + twiddles) +
-                       tiles * kernels->lanes * transpose_cost(kernels);
-    double spills = lanes->length * spill_cost(2 * lanes->tile_bytes);
-    return ceil_div(lanes->length, kernels->lanes) * butterfly + tiles * (lanes->cost + spills);
+    int64_t leg_bytes = lanes->length * point_bytes(kernels);
+    bool is_crowded = radix > CACHE_WAYS && leg_bytes % CROWDED_BYTES == 0;
+    double each = radix_cost(kernels, radix, false) + 1 + (tiles > 1) * TILES_COST +
+                  (radix > 16) * LARGE_COST + spill_cost(radix * leg_bytes / 2) +
+                  is_crowded * spill_cost(2 * radix * leg_bytes);
+    double butterfly = radix * each + tiles * kernels->lanes * transpose_cost(kernels);
+    return ceil_div(lanes->length, kernels->lanes) * butterfly + tiles * lanes->cost;
 }
 
 Pass *plan_turn(const Planner *planner, const Kernels *kernels, Lines lines) {

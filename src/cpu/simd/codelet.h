@@ -78,7 +78,7 @@ INLINE void run_from_tile(Work w) {
     ptrdiff_t leg = twiddled ? s.in.leg : (ptrdiff_t)sizeof(Slot);
     Nest butterflies = {s.count, s.in.step, w.stride, twiddled ? (w.radix - 1) * sizeof(Pair) : 0};
     Nest repeats = {w.repeats, s.in.repeat, sizeof(Slot), 0};
-    bool are_few = w.repeats <= (leaves ? 2 : s.count);
+    bool are_few = w.repeats <= (leaves ? 1 : s.count);
     Nest outer = are_few ? repeats : butterflies;
     Nest inner = are_few ? butterflies : repeats;
     for (int64_t j = 0; j < outer.count; j++) {
