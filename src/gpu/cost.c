@@ -18,63 +18,65 @@ enum {
 };
 
 // Nanoseconds of one multiprocessor's share of the memory, for each of these.
-static const double DRAM_BYTE = 0.0359;
-static const double READ_STRETCH = 0.906;
-static const double WRITE_STRETCH = 0.545;
-static const double SHORT_BYTE = 0.00959;
-static const double PAGE = 0.0461;
+static const double DRAM_BYTE = 0.038;
+static const double READ_STRETCH = 0.6;
+static const double WRITE_STRETCH = 0.429;
+static const double SHORT_BYTE = 0.0109;
+static const double PAGE = 0.0573;
 // More for each, when the loads in flight would fill all of shared memory.
-static const double CROWDED_BYTE = 0.00284;
-static const double CROWDED_PARTIAL_SECTOR = 1.62;
+static const double CROWDED_BYTE = 0.000479;
+static const double CROWDED_PARTIAL_SECTOR = 0.82;
 // The part by which stretches and pages get dearer with each further block of a cluster.
-static const double CLUSTER_STRETCH = 0.0212;
-static const double CLUSTER_PAGE = 0.223;
+static const double CLUSTER_STRETCH = 0.0377;
+static const double CLUSTER_PAGE = 0.216;
 
 // Nanoseconds of its share of L2, and of the network that leads there and to other multiprocessors.
-static const double L2_READ_SECTOR = 0.288;
-static const double L2_WRITE_SECTOR = 1.03;
-static const double L2_PARTIAL_SECTOR = 0.724;
-static const double NETWORK_READ_SECTOR = 0.0466;
-static const double NETWORK_WRITE_SECTOR = 0.0651;
-static const double NETWORK_REMOTE_SECTOR = 1.22;
+static const double L2_READ_SECTOR = 0.173;
+static const double L2_WRITE_SECTOR = 1.1;
+static const double L2_PARTIAL_SECTOR = 1.5;
+static const double NETWORK_READ_SECTOR = 0.0603;
+static const double NETWORK_WRITE_SECTOR = 0.0537;
+static const double NETWORK_REMOTE_SECTOR = 1.26;
 
 // Nanoseconds of the multiprocessor itself.
-static const double INSTRUCTION = 0.0852;
+static const double INSTRUCTION = 0.105;
 static const double WAVEFRONT = 0.45;
-static const double BLOCK_START = 220;
-static const double CLUSTER_BLOCK_START = 515;
+static const double BLOCK_START = 162;
+static const double CLUSTER_BLOCK_START = 585;
 // Instructions cost double in code of this length, which outgrows their cache.
-static const double LONG_CODE = 5130;
+static const double LONG_CODE = 7550;
 // Repeated reads miss L1 half of the time when they range over this part of it.
-static const double CROWDED_L1 = 3.56;
+static const double CROWDED_L1 = 2.97;
 // The part of the resident blocks that are loading at any time.
-static const double LOADING_PART = 0.281;
+static const double LOADING_PART = 0.629;
 
 // What a block waits for, in nanoseconds.
-static const double BLOCK_LATENCY = 42.7;
-static const double DRAM_LATENCY = 1170;
-static const double L1_FILL_LATENCY = 112; // loads in flight need room in L1
-static const double TABLE_LATENCY = 52.6;
-static const double STAGE_LATENCY = 130;
-static const double SERIAL_INSTRUCTION = 0.999;
-static const double CLUSTER_LATENCY = 321;
-static const double HANDOVER_LATENCY = 83;
+static const double BLOCK_LATENCY = 61.5;
+static const double DRAM_LATENCY = 992;
+static const double L1_FILL_LATENCY = 177; // loads in flight need room in L1
+static const double TABLE_LATENCY = 27.8;
+static const double STAGE_LATENCY = 114;
+static const double SERIAL_INSTRUCTION = 1.1;
+static const double CLUSTER_LATENCY = 362;
+static const double MEETING_LATENCY = 770;
+static const double HANDOVER_LATENCY = 177;
 // And how much of its own use of the multiprocessor and of the network it waits for.
-static const double OWN_WORK = 0.954;
-static const double OWN_TRAFFIC = 1;
+static const double OWN_WORK = 0.897;
+static const double OWN_TRAFFIC = 0.571;
 // Room stands idle while a cluster gathers: this part for each block, if each fills a multiprocessor.
-static const double CLUSTER_GATHERING = 0.0399;
+static const double CLUSTER_GATHERING = 0.0314;
 
 // The part that is added to a kernel's time with one resident warp, with the least L1, and with blocks
 // that have more threads, or in a cluster are fewer, than is nimble.
-static const double FEW_WARPS = 0.532;
-static const double LITTLE_L1 = 0.188;
+static const double FEW_WARPS = 0.632;
+static const double LITTLE_L1 = 0.193;
 static const double LARGE_BLOCKS = 0.025;
+static const double CRAMPED_CLUSTER = 0.06; // more, for such a cluster with the least L1
 enum { NIMBLE_THREADS = 256, NIMBLE_RESIDENT = 4 };
 
 // A kernel's start on the device, clearing counters before it, and either of them on the host.
-static const double KERNEL_START = 1210;
-static const double CLEARING = 6660;
+static const double KERNEL_START = 1310;
+static const double CLEARING = 6870;
 static const double HOST_LAUNCH = 2600;
 
 // Padding against bank conflicts, as a part of the tile.
@@ -152,14 +154,16 @@ static double overlap(const double *times, int count) {
 static double unevenness(const Demand *d, int resident, double l1) {
     return 1 + FEW_WARPS * WARP / (resident * d->threads) + LITTLE_L1 * LEAST_L1_BYTES / l1 +
            (d->threads > NIMBLE_THREADS ? LARGE_BLOCKS : 0) +
-           (d->cluster > 1 && resident < NIMBLE_RESIDENT ? LARGE_BLOCKS : 0);
+           (d->cluster > 1 && resident < NIMBLE_RESIDENT
+                ? LARGE_BLOCKS + CRAMPED_CLUSTER * LEAST_L1_BYTES / l1
+                : 0);
 }
 
 static double kernel_time(const Demand *d, const Limits *limits, int resident) {
     double l1 = l1_bytes(d, limits, resident);
     // Waiting for another block empties L1.
     double misses = d->cluster > 1 || d->hands_over ? 1 : l1_misses(d->table_footprint, l1);
-    double loading = resident * d->reads.sectors * SECTOR_BYTES / d->blocks * LOADING_PART;
+    double loading = resident * d->reads.lines * LINE_BYTES / d->blocks * LOADING_PART;
     double reads = d->reads.sectors + d->table_bytes * misses / SECTOR_BYTES +
                    d->reads.repeated_sectors * l1_misses(loading, l1);
     double l2 = reads * L2_READ_SECTOR + d->writes.sectors * L2_WRITE_SECTOR +
@@ -172,14 +176,14 @@ static double kernel_time(const Demand *d, const Limits *limits, int resident) {
     double fetching = 1 + square(d->code / LONG_CODE) * d->code / LONG_CODE;
     double issue = d->instructions * INSTRUCTION * fetching / d->blocks;
     double exchange = d->wavefronts * WAVEFRONT / d->blocks;
-    double stay =
-        BLOCK_LATENCY +
-        (d->stages * STAGE_LATENCY + d->lookups * misses * TABLE_LATENCY + d->serial * SERIAL_INSTRUCTION) /
-            d->blocks +
-        OWN_WORK * fmax(issue, exchange) + OWN_TRAFFIC * network +
-        (d->reads.dram_bytes > 0 ? DRAM_LATENCY * d->batches / d->blocks : 0) +
-        L1_FILL_LATENCY * loading / l1 + (d->cluster > 1 ? CLUSTER_LATENCY : 0) +
-        (d->hands_over ? HANDOVER_LATENCY : 0);
+    double stay = BLOCK_LATENCY +
+                  (d->stages * STAGE_LATENCY + d->meetings * MEETING_LATENCY +
+                   d->lookups * misses * TABLE_LATENCY + d->serial * SERIAL_INSTRUCTION) /
+                      d->blocks +
+                  OWN_WORK * fmax(issue, exchange) + OWN_TRAFFIC * network +
+                  (d->reads.dram_bytes > 0 ? DRAM_LATENCY * d->batches / d->blocks : 0) +
+                  L1_FILL_LATENCY * loading / l1 + (d->cluster > 1 ? CLUSTER_LATENCY : 0) +
+                  (d->hands_over ? HANDOVER_LATENCY : 0);
 
     // Room is a resource too: only so many blocks are resident, and each stays for its own latencies.
     double each = ceil(d->blocks / limits->processors);

@@ -13,20 +13,20 @@ enum { ADDRESS_REGISTERS = 15, TWIDDLE_REGISTERS = 5, PRIME_REGISTERS = 8 };
 static const double UNEVEN_REGISTERS = 0.12;
 static const double FILTER_REGISTERS = 0.6;
 // Instructions to find a butterfly's place, for each digit.
-static const double PLACE_INSTRUCTIONS = 4.46;
+static const double PLACE_INSTRUCTIONS = 4.39;
 // What each line that a global access touches costs L1, in wavefronts.
-static const double LINE_WAVEFRONTS = 1.77;
-static const double HALVED_RUN_PART = 0.5;
-// Instructions to find the source of a point in an unfolding stage.
-static const double UNFOLD_INSTRUCTIONS = 2;
+static const double LINE_WAVEFRONTS = 1.58;
+// Instructions to find each digit of a point that an unfolding stage stores.
+static const double UNFOLD_SHIFT = 0.651;
+static const double UNFOLD_DIVISION = 5.07;
 // Digits that are no powers of two keep some bank conflicts.
 static const double UNEVEN_CONFLICTS = 0.3;
 // A job that fits this part of L2 runs from it.
 static const double CACHED_PART = 0.5;
 static const double KEPT_TABLE_PART = 0.1;
 // For a prime digit: instructions to pad a seat, for each inner radix, and extra turns at the banks.
-static const double SEAT_INSTRUCTIONS = 0.967;
-static const double SEAT_CONFLICTS = 2.69;
+static const double SEAT_INSTRUCTIONS = 0.746;
+static const double SEAT_CONFLICTS = 2.09;
 enum { PAGE_BYTES = 2 << 20, BURST_BYTES = 64 };
 
 double job_points(const Job *job) {
@@ -84,14 +84,13 @@ static void add_end(const Count *c, const Stage *stage, const End *end) {
     Stretch whole = stretch_at(c->pass, c->tile, stage, end, true);
     Stretch access = c->is_sketch ? whole : stretch_at(c->pass, c->tile, stage, end, false);
     double request = WARP * element;
-    // The runs of a halved digit are odd, so a warp's access is in two of them.
-    if (end->mirror == MIRROR_PIECES && !stage->unfolds && !c->is_sketch && access.bytes < whole.bytes)
-        request = fmin(request, (double)access.bytes * HALVED_RUN_PART);
+
     c->demand->wavefronts +=
         bytes / LINE_BYTES * overreach(access, request, LINE_BYTES, element) * LINE_WAVEFRONTS;
     // L1 gathers the reads of a block, but not its writes, nor what it is handed.
     double reach = writes || end->is_handover ? overreach(access, request, SECTOR_BYTES, element)
                                               : overreach(whole, bytes, SECTOR_BYTES, element);
+    traffic->lines += bytes / LINE_BYTES * overreach(whole, bytes, LINE_BYTES, element);
     traffic->sectors += bytes / SECTOR_BYTES * reach;
     traffic->repeated_sectors +=
         bytes / SECTOR_BYTES * fmax(0, overreach(access, request, SECTOR_BYTES, element) - reach);
@@ -204,7 +203,9 @@ static Work butterfly_work(const Count *c, const Stage *stage, const Twiddles *t
     if (stage->end)
         add_steps(c, stage, stage->end->side, &work);
     add_primes(c, stage, points, &work);
-    work.others += stage->unfolds ? UNFOLD_INSTRUCTIONS : 0;
+    for (int d = 0; stage->unfolds && d < c->tile->radix_count; d++)
+        work.others +=
+            c->tile->digits[d].size & (c->tile->digits[d].size - 1) ? UNFOLD_DIVISION : UNFOLD_SHIFT;
     if (ways == 2 && stage->inner == NO_DIGIT) {
         work.arithmetic += 4 * points;
         const End *turn = &pass->turn;
@@ -305,6 +306,7 @@ static void count_pass(Demand *demand, Rounds *rounds, const Limits *limits, con
         demand->wavefronts += warps * work.wavefronts;
         if (sends)
             add_exchange(&c, stage);
+        demand->meetings += sends && s > 0 ? c.blocks : 0;
     }
     add_end(&c, &stages[0], &pass->load);
     add_end(&c, &stages[count - 1], &pass->store);

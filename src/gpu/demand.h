@@ -7,6 +7,7 @@ enum { MOST_REGISTERS = 255 }; // of a thread
 // Between the multiprocessors and global memory, one way.
 typedef struct {
     double sectors;
+    double lines;
     double partial_sectors;
     double repeated_sectors; // that another access of the block has touched
     double dram_bytes;
@@ -25,9 +26,10 @@ typedef struct {
     double instructions;   // of warps
     double wavefronts;     // of shared memory and L1
     double stages;
-    double batches; // of loads that one thread of each block waits for in turn
-    double lookups; // times that one thread of each block waits for a table
-    double serial;  // instructions that one thread of each block runs in a row
+    double meetings; // of a cluster, before it overwrites what its blocks have been reading
+    double batches;  // of loads that one thread of each block waits for in turn
+    double lookups;  // times that one thread of each block waits for a table
+    double serial;   // instructions that one thread of each block runs in a row
     // Of the kernel
     double code;            // instructions
     double table_footprint; // bytes

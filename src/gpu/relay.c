@@ -7,10 +7,10 @@
 // As parts of L2. The gap, from the last write of a group to its first read, covers the blocks in
 // flight. Ever more of what is on its way is evicted to memory, and all of it at the lost part.
 static const double GAP_PART = 0.14;
-static const double LOST_PART = 0.667;
+static const double LOST_PART = 0.661;
 static const double MOST_GROUP_PART = 0.7;
 // L2 writes this much of a ring's old contents back to memory, although nobody will read them.
-static const double RING_WRITTEN_BACK = 0.45;
+static const double RING_WRITTEN_BACK = 0.363;
 // More slices would mix the passes no better, and waste tickets where they divide the tiles unevenly.
 static const double MOST_TICKETS_A_TILE = 1.05;
 enum { MOST_SLICES = 32, COUNTER_ALIGNMENT = 256 };
