@@ -128,7 +128,6 @@ static void print_effect(Printer *p, Value v, const Node *node) {
         break;
     case OP_MAILBOX:
         line(p, "mbarrier.init.shared.b64 $a, 1", x[0]);
-
         line(p, "fence.mbarrier_init.release.cluster");
         break;
     case OP_SEND: {

@@ -94,15 +94,15 @@ static Stage *add_position(Stage *next, const Pass *pass, const Tile *tile, int 
     bool is_prime = !copies && tile->digits[position].inner_count;
     int last = is_prime ? tile->digits[position].inner_count - 1 : 0;
     for (int step = -last; step <= last; step++, next++) {
-        next->position = position;
-        next->digit = copies ? NO_DIGIT : position;
-        next->inner = is_prime ? last - abs(step) : NO_DIGIT;
-        next->forward = is_prime ? step <= 0 : forward;
-        next->backward = is_prime ? step >= 0 : backward;
-        next->inverse = is_prime && backward;
-        next->is_real = position == EARLY_COPY && is_halved(pass, 0);
-        next->share = tile->cluster > 1 && position >= tile->cut;
-        next->end = forward && backward ? &pass->turn : NULL;
+        *next = (Stage){.position = position,
+                        .digit = copies ? NO_DIGIT : position,
+                        .inner = is_prime ? last - abs(step) : NO_DIGIT,
+                        .forward = is_prime ? step <= 0 : forward,
+                        .backward = is_prime ? step >= 0 : backward,
+                        .inverse = is_prime && backward,
+                        .is_real = position == EARLY_COPY && is_halved(pass, 0),
+                        .share = tile->cluster > 1 && position >= tile->cut,
+                        .end = forward && backward ? &pass->turn : NULL};
         measure_stage(next, pass, tile);
     }
     return next;
