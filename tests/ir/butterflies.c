@@ -55,8 +55,30 @@ static skfft_status test_butterfly(void *context) {
     return SKFFT_OK;
 }
 
+static int count_operations(Arena *arena, int n) {
+    Function *f = ir_function(arena, SKFFT_F32);
+    Complex x[MAX_BUTTERFLY];
+    for (int j = 0; j < n; j++)
+        x[j] = (Complex){ir_real_parameter(f, 2 * j), ir_real_parameter(f, 2 * j + 1)};
+    butterfly_forward(f, x, n);
+    for (int j = 0; j < n; j++)
+        ir_store(f, (Access){.is_complex = true}, ir_integer(f, j), YES, x[j]);
+    ir_mark_live(f);
+    int count = 0;
+    for (const Node *node = f->nodes; node < f->nodes + f->count; node++)
+        count += node->live && (node->op == OP_ADD || node->op == OP_MUL || node->op == OP_FMA);
+    return count;
+}
+
+// Split radix has this many additions, and each product is fused into one of them.
+static skfft_status test_products_are_fused(void *arena) {
+    EXPECT(count_operations(arena, 16) == 144 && count_operations(arena, 32) == 372);
+    return SKFFT_OK;
+}
+
 int main(void) {
     Case c = {.random = {1}};
+    SUCCEEDS(arena_run(&c.arena, test_products_are_fused, &c.arena));
     for (c.n = 1; c.n <= MAX_BUTTERFLY; c.n++)
         for (c.symmetry = COMPLEX; c.symmetry < SYMMETRY_COUNT; c.symmetry++)
             for (c.sign = -1; c.sign <= 1; c.sign += 2) {
