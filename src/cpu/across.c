@@ -2,8 +2,6 @@
 #include "cpu/lanes.h"
 #include "support/error.h"
 
-enum { FEWEST_SLOTS = 64 }; // in a call, to hide what calls cost
-
 // Packed rows are moved as longer ones, joined end to end, which wastes less of each transposed
 // square. A lane then holds a run of rows, one in each tile. That needs a full call.
 typedef struct {

@@ -143,7 +143,7 @@ static Stage plan_stage(const Lanes *lanes, int index, int radix, int64_t done, 
         sweep->out.repeat = (ptrdiff_t)lanes->tile_bytes;
     } else if (index == lanes->count - 1) {
         sweep->in = (Walk){lanes->part_bytes, slot, (ptrdiff_t)lanes->tile_bytes};
-        sweep->out.leg = done;
+        sweep->out = (Walk){done, 1, slot};
     } else if (lanes->rounds > 1 || parts == 1) {
         sweep->in = (Walk){done * slot, slot, done * radix * slot};
         stage.repeats = in_part;

@@ -5,6 +5,7 @@
 
 enum {
     MAX_STAGES = 16,
+    FEWEST_SLOTS = 64, // in a call, to hide what calls cost
     // Legs a multiple of this apart crowd into few sets of the first cache, each of so many ways.
     CROWDED_BYTES = 512,
     CACHE_WAYS = 8,

@@ -7,8 +7,9 @@ typedef struct {
     Pass pass;
     Lanes lanes;
     Stage turn;
-    int64_t whole; // vectors of the turn's outputs
-    bool partial;  // whether one more overlaps the last of them
+    ptrdiff_t distance; // between input rows
+    int64_t whole;      // vectors of the turn's outputs
+    bool partial;       // whether one more overlaps the last of them
 } Turn;
 
 static void run(const Pass *pass, const Call *call) {
@@ -16,10 +17,11 @@ static void run(const Pass *pass, const Call *call) {
     const Lanes *lanes = &self->lanes;
     ptrdiff_t stride = self->turn.sweep.radix * pass->point_bytes;
     char *tiles = call->scratch;
-    self->turn.codelet(&self->turn.sweep, call->in, tiles, lanes->length, pass->point_bytes, entry_gain(call),
+    int64_t width = self->whole * call->lines;
+    self->turn.codelet(&self->turn.sweep, call->in, tiles, call->lines, self->distance, entry_gain(call),
                        call->ahead);
-    lanes_transform(lanes, tiles, self->whole + self->partial, call->ahead);
-    lanes_leave(lanes, tiles, call->out, stride, self->whole, exit_gain(call), call->ahead);
+    lanes_transform(lanes, tiles, width + self->partial, call->ahead);
+    lanes_leave(lanes, tiles, call->out, stride, width, exit_gain(call), call->ahead);
     if (self->partial)
         lanes_leave(lanes, tiles + self->whole * lanes->tile_bytes,
                     call->out + stride - pass->kernels->slot_bytes, stride, 1, exit_gain(call), call->ahead);
@@ -71,14 +73,19 @@ Pass *plan_turn(const Planner *planner, const Kernels *kernels, Lines lines) {
     Turn *self = NEW_PASS(planner, Turn, &kind, kernels, n);
     int64_t butterflies = ceil_div(lanes.length, kernels->lanes);
     self->lanes = lanes;
-    self->turn =
-        (Stage){kernels->radices[radix].codelet[CODELET_TURN],
-                .sweep = {radix, butterflies, .in.leg = lanes.length, .out.repeat = lanes.tile_bytes}};
+    self->turn = (Stage){kernels->radices[radix].codelet[CODELET_TURN],
+                         .sweep = {radix, lanes.length, .out.repeat = lanes.tile_bytes}};
     self->whole = radix / kernels->lanes;
     self->partial = radix % kernels->lanes;
     self->pass.lanes = &self->lanes;
-    self->pass.cost = cost_of(&lanes, radix);
-    self->pass.scratch_bytes = (self->whole + self->partial) * lanes.tile_bytes;
+    self->distance = lines.lines.in;
+    // Short rows with one tile each go several to a call, and their tiles leave as repeats.
+    if (radix == kernels->lanes) {
+        self->pass.lines = min64(lines.lines.length, ceil_div(FEWEST_SLOTS, lanes.length));
+        self->lanes.stages[lanes.count - 1].sweep.out.repeat = lines.lines.out;
+    }
+    self->pass.cost = cost_of(&lanes, radix) * self->pass.lines;
+    self->pass.scratch_bytes = (self->whole * self->pass.lines + self->partial) * lanes.tile_bytes;
     self->pass.table_bytes = lanes.table_bytes + butterflies * (radix - 1) * kernels->slot_bytes;
     return &self->pass;
 }

@@ -40,28 +40,40 @@ INLINE void run_entering(Work w) {
     }
 }
 
-// There is a butterfly for each vector of the `repeats` columns. Its outputs wait in memory, which costs
-// less than spilling, and are transposed one round later, so that no shuffle waits for arithmetic.
+// Each of the `repeats` rows has a butterfly for each vector of its `count` columns. The outputs wait in
+// memory, which costs less than spilling, and are transposed a round later, so that no shuffle waits.
 INLINE void run_turning(Work w) {
     Sweep s = *w.sweep;
-    const char *twiddles = s.twiddles;
     Slot outputs[2][MAX_RADIX + 1];
     Slot *fresh = outputs[0];
     Slot *waiting = outputs[1];
-    for (int64_t next = 0; next < w.repeats + LANES; next += LANES) {
-        if (next < w.repeats) {
-            const char *from = opaque(w.in + clamped(next, w.repeats) * sizeof(Pair));
-            w.body(from, s.in.leg * sizeof(Pair), (char *)fresh, sizeof(Slot), twiddles, w.gain);
-            twiddles += (w.radix - 1) * sizeof(Slot);
-        }
-        if (next > 0) {
-            const int32_t *places = (const int32_t *)opaque(s.places + clamped(next - LANES, w.repeats));
-            store_turned(w.out, s.out.repeat, places, waiting, w.radix);
-            fetch_ahead(w.ahead, w.radix);
-        }
+    char *tiles = NULL;
+    const int32_t *places = NULL;
+    const char *twiddles = s.twiddles;
+    for (int64_t next = 0;;) {
+        int64_t column = clamped(next, s.count);
+        if (w.repeats > 0)
+            w.body(opaque(w.in + column * sizeof(Pair)), s.count * sizeof(Pair), (char *)fresh, sizeof(Slot),
+                   twiddles, w.gain);
+        if (tiles)
+            store_turned(tiles, s.out.repeat, places, waiting, w.radix);
+        if (w.repeats == 0)
+            return;
+        fetch_ahead(w.ahead, w.radix);
         Slot *done = waiting;
         waiting = fresh;
         fresh = done;
+        tiles = w.out;
+        places = (const int32_t *)opaque(s.places + column);
+        twiddles += (w.radix - 1) * sizeof(Slot);
+        next += LANES;
+        if (next >= s.count) {
+            next = 0;
+            twiddles = s.twiddles;
+            w.repeats--;
+            w.in += w.stride;
+            w.out += s.out.repeat;
+        }
     }
 }
 
@@ -77,7 +89,7 @@ INLINE void run_from_tile(Work w) {
     bool twiddled = w.kind == CODELET_TWIDDLED || w.kind == CODELET_TWIDDLED_LEAVE;
     ptrdiff_t leg = twiddled ? s.in.leg : (ptrdiff_t)sizeof(Slot);
     Nest butterflies = {s.count, s.in.step, w.stride, twiddled ? (w.radix - 1) * sizeof(Pair) : 0};
-    Nest repeats = {w.repeats, s.in.repeat, sizeof(Slot), 0};
+    Nest repeats = {w.repeats, s.in.repeat, s.out.repeat, 0};
     bool are_few = w.repeats <= (leaves ? 1 : s.count);
     Nest outer = are_few ? repeats : butterflies;
     Nest inner = are_few ? butterflies : repeats;
