@@ -17,8 +17,10 @@ static const double PLACE_INSTRUCTIONS = 4.39;
 // What each line that a global access touches costs L1, in wavefronts.
 static const double LINE_WAVEFRONTS = 1.58;
 // Instructions to find each digit of a point that an unfolding stage stores.
-static const double UNFOLD_SHIFT = 0.651;
+static const double UNFOLD_SHIFT = 0.65;
 static const double UNFOLD_DIVISION = 5.07;
+// Further sectors that a store of a halved digit touches, for each that it fills.
+static const double HALVED_REACH = 0.04;
 // Digits that are no powers of two keep some bank conflicts.
 static const double UNEVEN_CONFLICTS = 0.3;
 // A job that fits this part of L2 runs from it.
@@ -90,6 +92,10 @@ static void add_end(const Count *c, const Stage *stage, const End *end) {
     // L1 gathers the reads of a block, but not its writes, nor what it is handed.
     double reach = writes || end->is_handover ? overreach(access, request, SECTOR_BYTES, element)
                                               : overreach(whole, bytes, SECTOR_BYTES, element);
+    // A halved digit's runs are odd, so warps start and end inside them.
+    if (writes && end->mirror == MIRROR_PIECES && !stage->unfolds && !c->is_sketch &&
+        digit_stride(c->tile, 0, end) == element_bytes(&end->side->view))
+        reach += HALVED_REACH;
     traffic->lines += bytes / LINE_BYTES * overreach(whole, bytes, LINE_BYTES, element);
     traffic->sectors += bytes / SECTOR_BYTES * reach;
     traffic->repeated_sectors +=
