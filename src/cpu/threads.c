@@ -1,10 +1,15 @@
 #include "cpu/threads.h"
 
+#include "math/integer.h"
+
+#include <sched.h>
 #include <stdbool.h>
+#include <time.h>
 
 #ifdef _OPENMP
 // From omp.h, which not every compiler that checks this file has.
 int omp_get_max_threads(void);
+int omp_get_thread_num(void);
 #endif
 
 // OpenMP's threads do not survive a fork, and the child would wait for them for ever.
@@ -55,24 +60,66 @@ int available_threads(void) {
 }
 
 static void work(int worker, int workers, int64_t count, Share *share, const void *context) {
-    int64_t first = count * worker / workers;
-    int64_t end = count * (worker + 1) / workers;
-    if (first < end)
-        share(context, first, end, worker);
+    share(context, count * worker / workers, count * (worker + 1) / workers, worker);
 }
 
+#ifdef _OPENMP
+// Where other work has the cores, a team waits milliseconds for a thread that is not running. A team
+// that loses that much against one thread rests for long enough to keep such losses small.
+enum { NOTABLE_LOSS = 1000000, REST_PER_LOSS = 20, LONGEST_REST = 1000000000 }; // nanoseconds
+static _Atomic int64_t rest_until;
+
+static int64_t nanoseconds(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
+}
+
+// In a virtual machine Linux often wakes a thread on its waker's core, and leaves it there although
+// others are idle. This moves the calling thread elsewhere, and binds nothing.
+static void leave_core(int core) {
+    cpu_set_t allowed;
+    if (sched_getcpu() != core || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return;
+    cpu_set_t others = allowed;
+    CPU_CLR(core, &others);
+    if (sched_setaffinity(0, sizeof others, &others) == 0)
+        sched_setaffinity(0, sizeof allowed, &allowed);
+}
+
+static bool work_as_team(int workers, int64_t count, Share *share, const void *context) {
+    int64_t start = nanoseconds();
+    if (forked || start < rest_until)
+        return false;
+    int core = sched_getcpu();
+    int64_t quickest = INT64_MAX;
+#pragma omp parallel for num_threads(workers) schedule(static) reduction(min : quickest)
+    for (int worker = 0; worker < workers; worker++) {
+        if (omp_get_thread_num() > 0)
+            leave_core(core);
+        else if (worker == 0)
+            sched_yield(); // to a thread that woke here
+        int64_t own_start = nanoseconds();
+        work(worker, workers, count, share, context);
+        quickest = min64(quickest, nanoseconds() - own_start);
+    }
+    int64_t end = nanoseconds();
+    int64_t loss = end - start - 2 * workers * quickest; // shares can differ twofold
+    if (loss > NOTABLE_LOSS)
+        rest_until = end + min64(LONGEST_REST, REST_PER_LOSS * loss);
+    return true;
+}
+#endif
+
 void share_out(int workers, int64_t count, Share *share, const void *context) {
+    workers = (int)min64(workers, count);
     if (workers == 1) {
         share(context, 0, count, 0);
         return;
     }
 #ifdef _OPENMP
-    if (!forked) {
-#pragma omp parallel for num_threads(workers) schedule(static)
-        for (int worker = 0; worker < workers; worker++)
-            work(worker, workers, count, share, context);
+    if (work_as_team(workers, count, share, context))
         return;
-    }
 #endif
     for (int worker = 0; worker < workers; worker++)
         work(worker, workers, count, share, context);
