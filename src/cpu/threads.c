@@ -12,8 +12,16 @@ int omp_get_max_threads(void);
 int omp_get_thread_num(void);
 #endif
 
-// OpenMP's threads do not survive a fork, and the child would wait for them for ever.
-static bool forked;
+#if __has_include(<sys/single_threaded.h>)
+#include <sys/single_threaded.h>
+#define HAS_HAD_THREADS (!__libc_single_threaded)
+#else
+#define HAS_HAD_THREADS true
+#endif
+
+// OpenMP's threads do not survive a fork, and the child would wait for them for ever. Any library may
+// have started them, so only the child of a process that never had threads gets its own.
+static bool had_threads, forked;
 
 static LIST_HEAD(, Lock) locks;
 static pthread_mutex_t list_mutex = PTHREAD_MUTEX_INITIALIZER;
@@ -26,15 +34,20 @@ static void release_list(void) {
     pthread_mutex_unlock(&list_mutex);
 }
 
+static void prepare_fork(void) {
+    hold_list();
+    had_threads = HAS_HAD_THREADS;
+}
+
 static void start_child(void) {
-    forked = true;
+    forked |= had_threads;
     for (Lock *lock = LIST_FIRST(&locks); lock; lock = LIST_NEXT(lock, link))
         pthread_mutex_init(&lock->mutex, NULL);
     release_list();
 }
 
 __attribute__((constructor)) static void watch_for_forks(void) {
-    pthread_atfork(hold_list, release_list, start_child);
+    pthread_atfork(prepare_fork, release_list, start_child);
 }
 
 void lock_open(Lock *lock) {
@@ -64,10 +77,11 @@ static void work(int worker, int workers, int64_t count, Share *share, const voi
 }
 
 #ifdef _OPENMP
-// Where other work has the cores, a team waits milliseconds for a thread that is not running. A team
-// that loses that much against one thread rests for long enough to keep such losses small.
-enum { NOTABLE_LOSS = 1000000, REST_PER_LOSS = 20, LONGEST_REST = 1000000000 }; // nanoseconds
-static _Atomic int64_t rest_until;
+// Where other work has the cores, a team waits milliseconds for a thread that is not running. So it keeps
+// an account of the nanoseconds that it saves against one thread, and in debt it rests for long enough
+// to keep such losses small.
+enum { MOST_CREDIT = 20000000, REST_PER_DEBT = 20, LONGEST_REST = 1000000000 };
+static _Atomic int64_t credit = MOST_CREDIT, rest_until;
 
 static int64_t nanoseconds(void) {
     struct timespec time;
@@ -104,9 +118,10 @@ static bool work_as_team(int workers, int64_t count, Share *share, const void *c
         quickest = min64(quickest, nanoseconds() - own_start);
     }
     int64_t end = nanoseconds();
-    int64_t loss = end - start - 2 * workers * quickest; // shares can differ twofold
-    if (loss > NOTABLE_LOSS)
-        rest_until = end + min64(LONGEST_REST, REST_PER_LOSS * loss);
+    int64_t balance = credit + workers * quickest - (end - start);
+    credit = max64(0, min64(MOST_CREDIT, balance));
+    if (balance < 0)
+        rest_until = end + min64(LONGEST_REST, -balance * REST_PER_DEBT);
     return true;
 }
 #endif

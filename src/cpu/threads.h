@@ -1,4 +1,4 @@
-// Shares loops between threads. Without OpenMP, and in the child of a fork, there is one.
+// Shares loops between threads. Without OpenMP, and in the child of a threaded process, there is one.
 #pragma once
 #include <pthread.h>
 #include <stdint.h>

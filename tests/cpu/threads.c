@@ -66,7 +66,21 @@ static void test_forks(const char *problem, Fixture *fixture) {
     pthread_join(other, NULL);
 }
 
+// Before the process has had any threads, its children keep theirs.
+static void test_early_fork(void) {
+    skfft_device_info parent;
+    SUCCEEDS(skfft_query_device(SKFFT_CPU, &parent));
+    pid_t child = fork();
+    if (child == 0) {
+        skfft_device_info info;
+        _exit(skfft_query_device(SKFFT_CPU, &info) != SKFFT_OK || info.processors != parent.processors);
+    }
+    int status = 1;
+    EXPECT(waitpid(child, &status, 0) == child && status == 0);
+}
+
 int main(void) {
+    test_early_fork();
     EXPECT(!has_threads("c2c 4096 threads=8"));
     EXPECT(!has_threads("r2r 64x64 dct2 threads=8"));
     EXPECT(!has_threads("c2c 512x512 threads=1"));
