@@ -152,11 +152,12 @@ static double overlap(const double *times, int count) {
 
 // Resources overlap less well with few warps, little L1, or few and large blocks.
 static double unevenness(const Demand *d, int resident, double l1) {
-    return 1 + FEW_WARPS * WARP / (resident * d->threads) + LITTLE_L1 * LEAST_L1_BYTES / l1 +
+    // A tile that is loaded from narrow or padded data needs less of L1.
+    double cramped =
+        LEAST_L1_BYTES / l1 * square(fmin(1, d->reads.lines * LINE_BYTES / d->blocks / d->shared_bytes));
+    return 1 + FEW_WARPS * WARP / (resident * d->threads) + LITTLE_L1 * cramped +
            (d->threads > NIMBLE_THREADS ? LARGE_BLOCKS : 0) +
-           (d->cluster > 1 && resident < NIMBLE_RESIDENT
-                ? LARGE_BLOCKS + CRAMPED_CLUSTER * LEAST_L1_BYTES / l1
-                : 0);
+           (d->cluster > 1 && resident < NIMBLE_RESIDENT ? LARGE_BLOCKS + CRAMPED_CLUSTER * cramped : 0);
 }
 
 static double kernel_time(const Demand *d, const Limits *limits, int resident) {

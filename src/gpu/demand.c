@@ -249,7 +249,7 @@ static int spare_registers(const Count *c, const Stage *stage, const Twiddles *t
         spare += TWIDDLE_REGISTERS +
                  (double)min64(twiddles->loads, (int64_t)TWIDDLE_REGISTERS * twiddles->part_count) *
                      point_bytes(c->pass->job) / 4;
-    if ((stage->forward && stage->backward) || (stage->end && c->pass->job->kind == JOB_CONVOLVE))
+    if (stage->forward && stage->backward)
         spare += FILTER_REGISTERS * words;
     for (int d = 0; d < c->tile->radix_count; d++)
         spare += c->tile->digits[d].inner_count ? PRIME_REGISTERS : 0;
