@@ -55,11 +55,12 @@ INLINE void run_turning(Work w) {
         if (w.repeats > 0)
             w.body(opaque(w.in + column * sizeof(Pair)), s.count * sizeof(Pair), (char *)fresh, sizeof(Slot),
                    twiddles, w.gain);
-        if (tiles)
+        if (tiles) {
             store_turned(tiles, s.out.repeat, places, waiting, w.radix);
+            fetch_ahead(w.ahead, w.radix);
+        }
         if (w.repeats == 0)
             return;
-        fetch_ahead(w.ahead, w.radix);
         Slot *done = waiting;
         waiting = fresh;
         fresh = done;
