@@ -28,7 +28,8 @@ static Patch patch_in_block(const Staging *staging, const Cursor *cursor) {
     return patch;
 }
 
-static void move_rectangle(const Staging *staging, const Cursor *cursor) {
+// Not inlined, so that its planes are not on the stack once for each level of its caller.
+__attribute__((noinline)) static void move_rectangle(const Staging *staging, const Cursor *cursor) {
     const Execution *execution = staging->execution;
     const Kernels *kernels = execution->blocks->kernels;
     const End *end = &execution->blocks->ends[staging->side];
