@@ -9,9 +9,18 @@ static bool is_transformed(const Shape *shape, int axis) {
     return shape->transformed >> axis & 1;
 }
 
+static int last_transformed(const Shape *shape) {
+    return 31 - __builtin_clz(shape->transformed);
+}
+
+// Real columns in place overwrite their neighbours, so they must all go to one call.
+static bool is_indivisible(const Shape *shape) {
+    return shape->form != COMPLEX && shape->in_place && !is_transformed(shape, shape->rank - 1);
+}
+
 static int64_t spectrum_length(const Shape *shape, int axis) {
     int64_t length = shape->axes[axis].length;
-    return shape->form != COMPLEX && axis == shape->rank - 1 ? length / 2 + 1 : length;
+    return shape->form != COMPLEX && axis == last_transformed(shape) ? length / 2 + 1 : length;
 }
 
 static int64_t bytes_of(const Planner *planner, const Shape *shape, unsigned axes) {
@@ -59,7 +68,7 @@ static Pass *plan_one_axis(const Planner *planner, const Shape *shape) {
     // Threads should not split a vector of lines, nor a cache line of columns.
     bool is_long =
         lines.points.length * planner->point_bytes >= L1_BYTES && is_transformed(shape, shape->rank - 1);
-    loop.grain = is_long ? 1 : MAX_LANES;
+    loop.grain = is_indivisible(shape) ? lines.lines.length : is_long ? 1 : MAX_LANES;
     loop.most = lines.lines.length;
     lines.threads = loop.threads;
     return loop_or_child(planner, loop, serial,
@@ -115,6 +124,9 @@ static size_t meet_halfway(const Planner *planner, const Shape *shape, Halfway h
         ptrdiff_t step = halfway == IN_SCRATCH || axis == shape->rank - 1 ? dense
                          : halfway == IN_INPUT                            ? ends.in
                                                                           : ends.out;
+        // A spectrum that replaces real columns has half their rows, each twice as long.
+        if (halfway == IN_INPUT && shape->form == REAL_FORWARD && axis == last_transformed(shape))
+            step = 2 * ends.in;
         first->axes[axis].out = second->axes[axis].in = step;
         dense *= spectrum_length(shape, axis);
     }
@@ -137,7 +149,7 @@ static Pass *plan_sequence(const Planner *planner, const Shape *shape) {
     Shape inner = *shape;
     outer.form = COMPLEX;
     outer.transformed = 1U << axis;
-    outer.axes[shape->rank - 1].length = spectrum_length(shape, shape->rank - 1);
+    outer.axes[last_transformed(shape)].length = spectrum_length(shape, last_transformed(shape));
     inner.transformed ^= outer.transformed;
     if (outer_first || skips_padding)
         inner.axes[axis].length = outer_first ? shape->wanted[axis] : shape->given[axis];
@@ -170,7 +182,9 @@ Pass *plan_axes(const Planner *planner, Shape shape) {
     Loop loop = batch_loop(planner, &shape);
     Axis batch = loop.axes[loop.rank - 1];
     bool is_inner = !is_transformed(&shape, shape.rank - 1);
-    batch.length = slab_lines(planner, bytes_of(planner, &shape, shape.transformed), batch.length, is_inner);
+    if (!is_indivisible(&shape))
+        batch.length =
+            slab_lines(planner, bytes_of(planner, &shape, shape.transformed), batch.length, is_inner);
     loop.grain = loop.most = batch.length;
     Shape slab = slab_of(&shape, batch);
     slab.threads = 1;

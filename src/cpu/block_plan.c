@@ -3,8 +3,9 @@
 #include <stdlib.h>
 
 enum {
-    FEWEST_COLUMNS = 4, // fewer interleaved transforms than this waste too many lanes
-    SHORTEST_ROW = 16,  // a shorter one costs more to set up than to move
+    FEWEST_COLUMNS = 4,             // fewer interleaved transforms than this waste too many lanes
+    SHORTEST_ROW = 16,              // a shorter one costs more to set up than to move
+    SMALLEST_BLOCK_BYTES = 2 << 10, // likewise
 };
 
 static int64_t spectrum_extent(const Blocks *blocks, int axis) {
@@ -19,13 +20,47 @@ static int64_t transform_bytes(const Planner *planner, const Job *job) {
     return bytes;
 }
 
+static bool moves_points(const Side *side) {
+    for (int i = 0; i < side->step_count; i++)
+        if (side->steps[i].kind == STEP_FOLD || side->steps[i].kind == STEP_PAIR)
+            return true;
+    return false;
+}
+
+// Real columns have no pass but a tile, so their length must suit one.
+static bool suits_columns(const Planner *planner, const Job *job, int axis) {
+    if (axis < 0 || is_transformed_axis(job, axis) || job->length[axis] < FEWEST_COLUMNS ||
+        transform_bytes(planner, job) * MAX_LANES > GROUP_SCRATCH_LIMIT)
+        return false;
+    if (job->real_axis < 0)
+        return true;
+    int64_t n = job->length[job->real_axis];
+    return job->transformed >> job->real_axis == 1 && n > 1 && largest_factor(n) <= MAX_PRIME &&
+           n * planner->point_bytes * MAX_LANES <= 2 * L2_BYTES;
+}
+
+// The last batch axis, unless that makes tiny blocks and another is longer. -1 if there is none.
+static int choose_slab_axis(const Planner *planner, const Job *job) {
+    int64_t enough = ceil_div(SMALLEST_BLOCK_BYTES, transform_bytes(planner, job));
+    int slab = -1;
+    for (int axis = job->rank - 1; axis >= 0; axis--)
+        if (!is_transformed_axis(job, axis) &&
+            (slab < 0 || job->length[slab] < min64(enough, job->length[axis])))
+            slab = axis;
+    return slab;
+}
+
 static int choose_inner_axis(const Planner *planner, const Job *job) {
     int last = (int)max64(0, job->rank - 1);
-    if (job->real_axis >= 0)
-        return job->real_axis;
-    bool suits_columns = job->length[last] >= FEWEST_COLUMNS &&
-                         transform_bytes(planner, job) * MAX_LANES <= GROUP_SCRATCH_LIMIT;
-    return suits_columns || !job->transformed ? last : 31 - __builtin_clz(job->transformed);
+    if (!job->transformed)
+        return last;
+    int line = job->real_axis >= 0 ? job->real_axis : 31 - __builtin_clz(job->transformed);
+    int slab = choose_slab_axis(planner, job);
+    // Short lines that must be staged anyway may as well become columns on the way.
+    if (job->length[line] < SHORTEST_ROW && moves_points(&job->in) && moves_points(&job->out) &&
+        suits_columns(planner, job, slab) && job->length[slab] >= SHORTEST_ROW)
+        return slab;
+    return suits_columns(planner, job, last) ? last : line;
 }
 
 // Sums up the steps, and returns whether a pass can do them all on its way.
@@ -96,11 +131,14 @@ static void plan_rectangle(const Blocks *blocks, End *end) {
     int64_t lanes = blocks->kernels->lanes;
     int64_t room = 2 * PLANE_BYTES / point_bytes(blocks->kernels);
     bool is_crossed = view->stride[across] && llabs(view->stride[across]) < llabs(view->stride[along]);
-    int64_t longest = room / (is_crossed ? MAX_LANES : 1);
+    int64_t fewest_rows = 1;
+    while (is_crossed && fewest_rows < min64(extent[across], MAX_LANES))
+        fewest_rows *= 2;
+    int64_t longest = room / fewest_rows;
     int64_t pitch = round_up(ceil_div(extent[along], ceil_div(extent[along], longest)), lanes);
     end->along = along;
     end->across = across;
-    end->rectangle[across] = is_crossed ? room / pitch / MAX_LANES * MAX_LANES : room / pitch;
+    end->rectangle[across] = room / pitch / fewest_rows * fewest_rows;
     end->rectangle[along] = pitch;
 }
 
@@ -118,10 +156,10 @@ static int order_axes(const Blocks *blocks, int order[MAX_AXES]) {
 
 static void lay_out_block(Blocks *blocks, const Planner *planner) {
     const Job *job = blocks->job;
-    for (int axis = 0; axis < job->rank; axis++) {
-        blocks->slab_axis = is_transformed_axis(job, axis) ? blocks->slab_axis : axis;
+    for (int axis = 0; axis < job->rank; axis++)
         blocks->extent[axis] = is_transformed_axis(job, axis) ? job->length[axis] : 1;
-    }
+    bool has_columns = job->rank > 0 && !is_transformed_axis(job, blocks->inner_axis);
+    blocks->slab_axis = has_columns ? blocks->inner_axis : choose_slab_axis(planner, job);
     int slab = blocks->slab_axis;
     bool is_interleaved = slab >= 0 && slab == job->rank - 1;
     if (slab >= 0)
@@ -133,8 +171,10 @@ static void lay_out_block(Blocks *blocks, const Planner *planner) {
         // Staging across lines that are a power of two apart would use one set of the cache.
         bool is_crossed = order[i] == slab && is_interleaved && slab != blocks->inner_axis;
         bytes = is_crossed ? (ptrdiff_t)whole_lines(bytes) | CACHE_LINE : bytes;
+        // The signal is dense along the real axis, and so shares the spectrum's bytes on those outside it.
+        bool is_dense = order[i] == blocks->inner_axis || order[i] == job->real_axis;
         for (End *end = blocks->ends; end < blocks->ends + SIDES; end++)
-            end->stride[order[i]] = order[i] == blocks->inner_axis ? 1 : bytes / end->element_bytes;
+            end->stride[order[i]] = bytes / (is_dense ? planner->point_bytes : end->element_bytes);
         bytes *= spectrum_extent(blocks, order[i]);
     }
     blocks->block_bytes = whole_lines(bytes);

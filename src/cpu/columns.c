@@ -77,7 +77,7 @@ static void run(const Pass *pass, const Call *call) {
     }
     for (int64_t first = 0, count = 0; first < call->lines; first += count) {
         int64_t left = call->lines - first;
-        count = left < (self->width + 1) * lanes ? left : self->width * lanes;
+        count = strip_lines(&self->lanes, self->width, left);
         Ahead next;
         const char *in = call->in + first * pass->point_bytes;
         run_strip(self, call, self->points, first, count,
@@ -94,7 +94,6 @@ static skfft_status fill(Pass *pass, HostDft *dft) {
 
 Pass *plan_columns(const Planner *planner, const Kernels *kernels, Lines lines) {
     static const PassKind kind = {"columns", run, fill};
-    static const double PADDING_COST = 16; // cycles to copy a short row in and out
     Lanes lanes;
     if (!plan_lanes(&lanes, kernels, lines.points.length, true, true))
         return NULL;

@@ -54,13 +54,19 @@ typedef struct {
     Codelet *codelet[CODELET_KINDS];
 } Radix;
 
-// Contiguous lines, to be transposed into or out of a tile.
+// What a slot takes from each line. A pair is two reals in a row, as the parts of one point.
+typedef enum { COMPLEX_POINTS, PAIRED_REALS, SINGLE_REALS } Content;
+
+// Rows of memory, `distance` apart, on their way into or out of tiles.
 typedef struct {
     int64_t points;
     ptrdiff_t distance, tile_bytes;
     const int32_t *places; // of each point in the tile
     const void *twists;    // a slot for each point
+    Content content;
 } RowSet;
+
+typedef void Transfer(const RowSet *rows, const char *from, char *to, int64_t lines, Gain gain, Ahead *ahead);
 
 // A small rectangle of points on their way through a side's steps. Rows are padded to whole vectors.
 typedef struct {
@@ -86,11 +92,8 @@ typedef struct {
     const Radix *radices; // up to MAX_RADIX; codelets that were not generated are NULL
     Codelet *prime;       // plain or twiddled, for any odd radix up to MAX_PRIME
 
-    // Of complex points, and of real ones. Each vector of lines has a tile.
-    void (*load_rows[2])(const RowSet *rows, const char *in, char *tile, int64_t lines, Gain gain,
-                         Ahead *ahead);
-    void (*store_rows[2])(const RowSet *rows, const char *tile, char *out, int64_t lines, Gain gain,
-                          Ahead *ahead);
+    // Each vector of lines has a tile. A line is a row, which is transposed, or a column.
+    Transfer *load_rows, *store_rows, *load_columns, *store_columns;
     // Multiplies each point by its twist and by its factor on the way.
     void (*store_twisted)(const RowSet *rows, const char *tile, char *out, const void *factors, Gain gain,
                           Ahead *ahead);

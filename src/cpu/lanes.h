@@ -10,6 +10,7 @@ enum {
     CROWDED_BYTES = 512,
     CACHE_WAYS = 8,
     CALL_COST = 15,            // cycles
+    PADDING_COST = 16,         // cycles to copy a row of less than a vector in and out
     MAX_TILE_POINTS = 1 << 17, // beyond this a tile is far outside the cache
 };
 
@@ -47,6 +48,11 @@ int64_t strip_width(const Planner *planner, const Lanes *lanes, int64_t lines);
 // Prepares to prefetch the strip after the one at `in`, if it is cold and `left` lines reach it.
 Ahead *next_strip(Ahead *next, const Lanes *lanes, const char *in, ptrdiff_t stride, int64_t width,
                   int64_t left, bool is_cold);
+
+// The lines in the next strip. The last takes what would be left over, if that is less than a vector.
+static inline int64_t strip_lines(const Lanes *lanes, int64_t width, int64_t left) {
+    return left < (width + 1) * lanes->kernels->lanes ? left : width * lanes->kernels->lanes;
+}
 
 // Both move `width` vectors of columns, each with its own tile.
 static inline void lanes_enter(const Lanes *lanes, const char *in, ptrdiff_t stride, char *tiles,

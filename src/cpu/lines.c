@@ -47,12 +47,17 @@ Pass *plan_row(const Planner *planner, int64_t length, bool in_place, int thread
 }
 
 Pass *plan_lines(const Planner *planner, Lines lines) {
-    if (lines.form != COMPLEX ||
-        (lines.points.in == planner->point_bytes && lines.points.out == planner->point_bytes))
+    if (lines.points.in == planner->point_bytes >> (lines.form == REAL_FORWARD) &&
+        lines.points.out == planner->point_bytes >> (lines.form == REAL_BACKWARD))
         return plan_rows(planner, lines);
     Pass *best = NULL;
-    for (const InstructionSet *set = planner->set; set->name; set++)
-        best = cheaper(best, plan_columns(planner, kernels_of(planner, set), lines));
+    for (const InstructionSet *set = planner->set; set->name; set++) {
+        const Kernels *kernels = kernels_of(planner, set);
+        best = cheaper(best, lines.form == COMPLEX ? plan_columns(planner, kernels, lines)
+                                                   : plan_real_columns(planner, kernels, lines));
+    }
+    if (lines.form != COMPLEX)
+        return best;
     if (best && best->scratch_bytes > GROUP_SCRATCH_LIMIT)
         best = NULL;
     if (best && largest_factor(lines.points.length) <= LARGEST_FAST_FACTOR &&

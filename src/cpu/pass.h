@@ -71,8 +71,8 @@ typedef struct {
     ptrdiff_t in, out;
 } Axis;
 
-// One-dimensional transforms: either rows, whose points are contiguous, or complex columns, whose
-// lines are. A real row's length is that of its signal.
+// One-dimensional transforms: either rows, whose points are contiguous, or columns, whose lines
+// are. A real line's length is that of its signal.
 typedef struct {
     Form form;
     Axis points, lines;
@@ -80,7 +80,8 @@ typedef struct {
     int threads;   // for within a line
 } Lines;
 
-// Transforms over several axes, which run from the outermost to a contiguous one. That is the real one.
+// Transforms over several axes, which run from the outermost to a contiguous one. The last
+// of those transformed is the real one.
 typedef struct {
     Form form;
     int rank;
@@ -161,6 +162,7 @@ Pass *plan_packed_columns(const Planner *planner, const Kernels *kernels, int64_
 Pass *plan_tall(const Planner *planner, const Kernels *kernels, int64_t length, int64_t width, int64_t piles,
                 int threads);
 Pass *plan_across(const Planner *planner, const Kernels *kernels, Lines lines);
+Pass *plan_real_columns(const Planner *planner, const Kernels *kernels, Lines lines);
 Pass *plan_turn(const Planner *planner, const Kernels *kernels, Lines lines);
 Pass *plan_four_step(const Planner *planner, const Kernels *kernels, Lines lines);
 Pass *plan_even_real(const Planner *planner, const Kernels *kernels, Lines lines);

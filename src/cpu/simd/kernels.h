@@ -1,5 +1,6 @@
 // Defines the Kernels named KERNELS, whose codelets are in RADICES.
 #pragma once
+#include "cpu/simd/columns.h"
 #include "cpu/simd/planes.h"
 #include "cpu/simd/points.h"
 #include "cpu/simd/prime.h"
@@ -18,8 +19,10 @@ const Kernels KERNELS = {
 #endif
     .radices = RADICES,
     .prime = prime,
-    .load_rows = {load_complex_rows, load_real_rows},
-    .store_rows = {store_complex_rows, store_real_rows},
+    .load_rows = load_rows,
+    .store_rows = store_rows,
+    .load_columns = load_columns,
+    .store_columns = store_columns,
     .store_twisted = store_twisted,
     .untangle_tile = untangle_tile,
     .untangle_row = untangle_row,

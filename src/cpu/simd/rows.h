@@ -100,24 +100,20 @@ INLINE void move_rows(const RowSet *set, char *data, char *tile, int64_t lines, 
     }
 }
 
-static void load_complex_rows(const RowSet *rows, const char *in, char *tile, int64_t lines, Gain gain,
-                              Ahead *ahead) {
-    move_rows(rows, (char *)in, tile, lines, gain, 2, true, ahead);
+static void load_rows(const RowSet *rows, const char *in, char *tile, int64_t lines, Gain gain,
+                      Ahead *ahead) {
+    if (rows->content == SINGLE_REALS)
+        move_rows(rows, (char *)in, tile, lines, gain, 1, true, ahead);
+    else
+        move_rows(rows, (char *)in, tile, lines, gain, 2, true, ahead);
 }
 
-static void store_complex_rows(const RowSet *rows, const char *tile, char *out, int64_t lines, Gain gain,
-                               Ahead *ahead) {
-    move_rows(rows, out, (char *)tile, lines, gain, 2, false, ahead);
-}
-
-static void load_real_rows(const RowSet *rows, const char *in, char *tile, int64_t lines, Gain gain,
-                           Ahead *ahead) {
-    move_rows(rows, (char *)in, tile, lines, gain, 1, true, ahead);
-}
-
-static void store_real_rows(const RowSet *rows, const char *tile, char *out, int64_t lines, Gain gain,
-                            Ahead *ahead) {
-    move_rows(rows, out, (char *)tile, lines, gain, 1, false, ahead);
+static void store_rows(const RowSet *rows, const char *tile, char *out, int64_t lines, Gain gain,
+                       Ahead *ahead) {
+    if (rows->content == SINGLE_REALS)
+        move_rows(rows, out, (char *)tile, lines, gain, 1, false, ahead);
+    else
+        move_rows(rows, out, (char *)tile, lines, gain, 2, false, ahead);
 }
 
 static void store_twisted(const RowSet *rows, const char *tile, char *out, const void *factors, Gain gain,

@@ -63,6 +63,8 @@ typedef struct __attribute__((may_alias)) {
 
 // Which of a slot's adjacent lines is in a lane: the order that needs no shuffle between blocks.
 #define LINE_IN(lane) (EVENS(lane) / 2)
+#define LANE_OF(line)                                                                                        \
+    (BLOCK_START(2 * (line) % LANES) + 2 * (line) / LANES * (BLOCK / 2) + (line) % (BLOCK / 2))
 
 INLINE Vector broadcast(Real x) {
     return x - (Vector){0};
