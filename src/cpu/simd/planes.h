@@ -44,7 +44,7 @@ typedef struct {
 } Row;
 
 INLINE void move_numbers(Row row, int64_t count, int64_t stride, skfft_type type, int parts, bool reading) {
-    for (int64_t i = 0; i < count; i++) {
+    _Pragma("GCC unroll 4") for (int64_t i = 0; i < count; i++) {
         int64_t at = i * stride * parts;
         if (reading)
             row.re[i] = read_number(row.first, at, type);
