@@ -5,26 +5,27 @@
 typedef struct {
     const skfft_plan *plan;
     const Variant *variant;
-    void *stream;
     char *work_area;
     bool reversed; // against the problem's direction
-    char *buffers[PROBLEM_BUFFERS];
-    char *in, *out; // as the call gave them
+    Run run;
 } Execution;
+
+// A short transform takes no longer than these checks and a few calls, so the usual path has no calls.
+#define USUAL static inline __attribute__((always_inline))
 
 static bool overlap(const void *a, Span span_a, const void *b, Span span_b) {
     int64_t distance = (int64_t)((uintptr_t)b - (uintptr_t)a);
     return distance < span_a.high - span_b.low && distance > span_a.low - span_b.high;
 }
 
-static bool overlaps_output(const Execution *execution, Buffer buffer) {
+USUAL bool overlaps_output(const Execution *execution, Buffer buffer) {
     const Span *spans = execution->variant->spans;
-    return overlap(execution->buffers[buffer], spans[buffer], execution->buffers[BUFFER_OUT],
+    return overlap(execution->run.buffers[buffer], spans[buffer], execution->run.buffers[BUFFER_OUT],
                    spans[BUFFER_OUT]);
 }
 
-static skfft_status check_buffer(const Execution *execution, Buffer buffer) {
-    const char *pointer = execution->buffers[buffer];
+USUAL skfft_status check_buffer(const Execution *execution, Buffer buffer) {
+    const char *pointer = execution->run.buffers[buffer];
     unsigned alignment = execution->variant->alignment[buffer];
     if (!alignment && pointer)
         return fail(SKFFT_INVALID_ARGUMENT, "%s is given, but the plan has none; set it in the problem too",
@@ -47,7 +48,7 @@ static skfft_status check_buffer(const Execution *execution, Buffer buffer) {
     return SKFFT_OK;
 }
 
-static skfft_status check_call(const Execution *execution, skfft_direction direction) {
+USUAL skfft_status check_call(const Execution *execution, skfft_direction direction) {
     const skfft_plan *plan = execution->plan;
     if (direction < SKFFT_FORWARD || direction > SKFFT_INVERSE)
         return fail(SKFFT_INVALID_ARGUMENT, "direction is %d; use SKFFT_FORWARD, SKFFT_INVERSE or 0",
@@ -60,57 +61,63 @@ static skfft_status check_call(const Execution *execution, skfft_direction direc
         return fail(SKFFT_INVALID_ARGUMENT,
                     "work_area is NULL, but the problem set caller_work_area; pass one of %zu bytes",
                     plan->work_bytes);
+#pragma GCC unroll 8
     for (int buffer = 0; buffer < PROBLEM_BUFFERS; buffer++)
         TRY(check_buffer(execution, buffer));
     return SKFFT_OK;
 }
 
-static skfft_status run_pipeline(const Execution *execution, const Pipeline *pipeline) {
+USUAL skfft_status run_pipeline(Execution *execution, const Pipeline *pipeline) {
     const Device *device = &execution->plan->device;
-    Run run = {.stream = execution->stream};
-    for (int buffer = 0; buffer < PROBLEM_BUFFERS; buffer++)
-        run.buffers[buffer] = execution->buffers[buffer];
-    run.buffers[BUFFER_IN_ORIGIN] = execution->in;
-    run.buffers[BUFFER_OUT_ORIGIN] = execution->out;
+    Run *run = &execution->run;
     if (execution->work_area) {
         char *aligned = execution->work_area + -(uintptr_t)execution->work_area % WORK_ALIGNMENT;
-        run.buffers[BUFFER_TEMPORARY] = aligned;
-        run.buffers[BUFFER_SCRATCH] = aligned + pipeline->lowered.temporary_bytes;
+        run->buffers[BUFFER_TEMPORARY] = aligned;
+        run->buffers[BUFFER_SCRATCH] = aligned + pipeline->lowered.temporary_bytes;
     }
     for (int i = 0; i < pipeline->lowered.count; i++) {
-        run.inverse = pipeline->lowered.stages[i].inverse != execution->reversed;
-        TRY(device->engine->run(device, pipeline->tasks[i], &run));
+        run->inverse = pipeline->lowered.stages[i].inverse != execution->reversed;
+        TRY(device->engine->run(device, pipeline->tasks[i], run));
     }
     return SKFFT_OK;
 }
 
-static skfft_status run_slices(const Execution *execution, int depth) {
+static skfft_status run_loop(const Execution *execution, int depth);
+
+USUAL skfft_status run_slices(Execution *execution, int depth) {
     const Variant *variant = execution->variant;
-    if (depth == variant->loop_count)
-        return run_pipeline(execution, &variant->slice);
+    return depth == variant->loop_count ? run_pipeline(execution, &variant->slice)
+                                        : run_loop(execution, depth);
+}
+
+static skfft_status run_loop(const Execution *execution, int depth) {
+    const Variant *variant = execution->variant;
     const Loop *loop = &variant->loops[depth];
     bool has_remainder = depth == variant->loop_count - 1 && variant->remainder.lowered.count > 0;
     Execution slice = *execution;
     for (int64_t i = 0; i < loop->count + has_remainder; i++) {
         for (int buffer = 0; buffer < PROBLEM_BUFFERS; buffer++)
-            if (slice.buffers[buffer])
-                slice.buffers[buffer] = execution->buffers[buffer] + i * loop->step[buffer];
+            if (slice.run.buffers[buffer])
+                slice.run.buffers[buffer] = execution->run.buffers[buffer] + i * loop->step[buffer];
         TRY(i < loop->count ? run_slices(&slice, depth + 1) : run_pipeline(&slice, &variant->remainder));
     }
     return SKFFT_OK;
 }
 
-static skfft_status run_with_work_area(Execution *execution) {
+static skfft_status run_in_own_area(Execution *execution) {
     const skfft_plan *plan = execution->plan;
     const Device *device = &plan->device;
-    if (execution->work_area || !execution->variant->work_bytes)
-        return run_slices(execution, 0);
     void *area = plan->work_area;
-    TRY(device->engine->enter(device, plan->turnstile, execution->stream, &area, plan->work_bytes));
+    TRY(device->engine->enter(device, plan->turnstile, execution->run.stream, &area, plan->work_bytes));
     execution->work_area = area;
     skfft_status status = run_slices(execution, 0);
-    skfft_status left = device->engine->leave(device, plan->turnstile, execution->stream);
+    skfft_status left = device->engine->leave(device, plan->turnstile, execution->run.stream);
     return status != SKFFT_OK ? status : left;
+}
+
+USUAL skfft_status run_with_work_area(Execution *execution) {
+    bool has_area = execution->work_area || !execution->variant->work_bytes;
+    return has_area ? run_slices(execution, 0) : run_in_own_area(execution);
 }
 
 static skfft_status run_from_copy(Execution *execution) {
@@ -121,13 +128,13 @@ static skfft_status run_from_copy(Execution *execution) {
     Span span = execution->variant->spans[BUFFER_IN];
     size_t bytes = span.high - span.low;
     void *copy = NULL;
-    TRY(device->engine->borrow(device, &copy, bytes, execution->stream));
-    skfft_status status = device->engine->copy(device, copy, execution->buffers[BUFFER_IN] + span.low, bytes,
-                                               execution->stream);
-    execution->buffers[BUFFER_IN] = (char *)copy - span.low;
+    TRY(device->engine->borrow(device, &copy, bytes, execution->run.stream));
+    skfft_status status = device->engine->copy(device, copy, execution->run.buffers[BUFFER_IN] + span.low,
+                                               bytes, execution->run.stream);
+    execution->run.buffers[BUFFER_IN] = (char *)copy - span.low;
     if (status == SKFFT_OK)
         status = run_with_work_area(execution);
-    skfft_status given_back = device->engine->give_back(device, copy, execution->stream);
+    skfft_status given_back = device->engine->give_back(device, copy, execution->run.stream);
     return status != SKFFT_OK ? status : given_back;
 }
 
@@ -135,21 +142,26 @@ skfft_status skfft_execute_sized(const skfft_plan *plan, const void *in, void *o
                                  size_t call_size) {
     if (!plan)
         return refuse_null("plan");
-    skfft_call ours = {0};
-    if (call)
-        TRY(read_sized(&ours, sizeof ours, call, call_size, "call"));
+    static const skfft_call defaults = {0};
+    skfft_call resized;
+    if (!call) {
+        call = &defaults;
+    } else if (call_size != sizeof *call) {
+        TRY(read_sized(&resized, sizeof resized, call, call_size, "call"));
+        call = &resized;
+    }
     Execution execution = {
         .plan = plan,
         .variant = in == out ? plan->together : plan->apart,
-        .stream = ours.stream,
-        .work_area = plan->work_bytes ? ours.work_area : NULL,
-        .reversed = ours.direction && (ours.direction == SKFFT_INVERSE) != plan->inverse,
-        .in = (char *)in,
-        .out = out,
-        .buffers = {(char *)in, out, (char *)ours.in_multiplier, (char *)ours.out_multiplier,
-                    (char *)ours.filter},
+        .work_area = plan->work_bytes ? call->work_area : NULL,
+        .reversed = call->direction && (call->direction == SKFFT_INVERSE) != plan->inverse,
+        .run = {.buffers = {(char *)in, out, (char *)call->in_multiplier, (char *)call->out_multiplier,
+                            (char *)call->filter, [BUFFER_TEMPORARY] = NULL, [BUFFER_SCRATCH] = NULL,
+                            [BUFFER_IN_ORIGIN] = (char *)in, [BUFFER_OUT_ORIGIN] = out},
+                .stream = call->stream,
+                .inverse = false},
     };
-    TRY(check_call(&execution, ours.direction));
+    TRY(check_call(&execution, call->direction));
     bool input_is_safe = in == out ? execution.variant->in_place : !overlaps_output(&execution, BUFFER_IN);
     return input_is_safe ? run_with_work_area(&execution) : run_from_copy(&execution);
 }

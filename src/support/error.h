@@ -3,7 +3,7 @@
 #include "skfft.h"
 
 // Records the sentence that skfft_error returns on this thread, and returns the status.
-skfft_status fail(skfft_status status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+skfft_status fail(skfft_status status, const char *format, ...) __attribute__((cold, format(printf, 2, 3)));
 
 #define TRY(call)                                                                                            \
     do {                                                                                                     \
