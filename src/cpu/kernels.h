@@ -41,7 +41,7 @@ typedef void Codelet(const Sweep *sweep, const char *in, char *out, int64_t repe
 // "Columns" are adjacent lines of interleaved points, whose rows are `stride` bytes apart.
 typedef enum {
     CODELET_ENTER,          // columns to tile
-    CODELET_TURN,           // columns to tile, then twiddled lane by lane and transposed
+    CODELET_TURN,           // columns to tile, transposed and then twiddled lane by lane
     CODELET_PLAIN,          // within a tile
     CODELET_TWIDDLED,       // within a tile
     CODELET_LEAVE,          // tile to columns
@@ -51,6 +51,7 @@ typedef enum {
 
 typedef struct {
     int operations, products; // in the bare butterfly; the first includes the second
+    int turn_operations;
     Codelet *codelet[CODELET_KINDS];
 } Radix;
 

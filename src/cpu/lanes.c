@@ -24,7 +24,7 @@ static bool is_looped(const Kernels *kernels, int radix, bool twiddled) {
            smallest_factor(radix) == radix;
 }
 
-static double width_factor(const Kernels *kernels) {
+double width_factor(const Kernels *kernels) {
     return kernels->slot_bytes > CACHE_LINE ? WIDEST_COST : 1;
 }
 

@@ -38,6 +38,8 @@ typedef struct Lanes {
 // False if the length has too large a prime factor or is too long.
 bool plan_lanes(Lanes *lanes, const Kernels *kernels, int64_t length, bool enters, bool leaves);
 skfft_status fill_lanes(Lanes *lanes, char *table);
+// How much longer an instruction takes than on narrower vectors.
+double width_factor(const Kernels *kernels);
 // Cycles for each slot that passes through a butterfly, or through a transposition.
 double radix_cost(const Kernels *kernels, int radix, bool twiddled);
 double transpose_cost(const Kernels *kernels);

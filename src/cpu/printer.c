@@ -11,20 +11,21 @@
 
 // Parameters come in pairs, as the parts of these slots: the legs, their twiddles, and the gain.
 enum { TWIDDLES = MAX_RADIX, GAIN = 2 * MAX_RADIX, SLOTS };
+enum { NEVER = -1 }; // when an unwanted output is ready
 
 typedef struct {
     const char *name;
-    bool from_columns, to_columns, twiddled;
+    bool to_columns, twiddled;
     const char *loop; // in simd/codelet.h
 } Family;
 
 static const Family families[CODELET_KINDS] = {
-    [CODELET_ENTER] = {"enter", true, false, false, "run_entering"},
-    [CODELET_TURN] = {"turn", true, false, false, "run_turning"},
-    [CODELET_PLAIN] = {"plain", false, false, false, "run_from_tile"},
-    [CODELET_TWIDDLED] = {"twiddled", false, false, true, "run_from_tile"},
-    [CODELET_LEAVE] = {"leave", false, true, false, "run_from_tile"},
-    [CODELET_TWIDDLED_LEAVE] = {"twiddled_leave", false, true, true, "run_from_tile"},
+    [CODELET_ENTER] = {"enter", false, false, "run_entering"},
+    [CODELET_TURN] = {"turn", false, false, "run_turning"},
+    [CODELET_PLAIN] = {"plain", false, false, "run_from_tile"},
+    [CODELET_TWIDDLED] = {"twiddled", false, true, "run_from_tile"},
+    [CODELET_LEAVE] = {"leave", true, false, "run_from_tile"},
+    [CODELET_TWIDDLED_LEAVE] = {"twiddled_leave", true, true, "run_from_tile"},
 };
 
 typedef struct {
@@ -52,12 +53,11 @@ static Complex parameter(Function *f, int slot) {
 }
 
 static void print_load(const Printer *p, int slot) {
-    const Family *family = &families[p->kind];
-    if (slot < TWIDDLES)
-        printf("Slot x%d = load_%s(from + %d * from_leg);\n", slot, family->from_columns ? "points" : "slot",
-               slot);
-    else if (p->kind == CODELET_TURN)
-        printf("Slot x%d = load_slot((const Slot *)twiddles + %d);\n", slot, slot - TWIDDLES - 1);
+    if (p->kind == CODELET_TURN)
+        printf("Slot x%d = {*(const LooseVector *)(from + %d * from_leg)};\n", slot, slot);
+    else if (slot < TWIDDLES)
+        printf("Slot x%d = load_%s(from + %d * from_leg);\n", slot,
+               p->kind == CODELET_ENTER ? "points" : "slot", slot);
     else
         printf("Slot x%d = broadcast_pair(twiddles, %d);\n", slot, slot - TWIDDLES - 1);
 }
@@ -122,10 +122,13 @@ static void print_slot(const Printer *p, Complex value) {
     printf("}");
 }
 
-static void print_store(Printer *p, int leg, Complex value) {
+static void print_store(Printer *p, int leg, int radix, Complex value) {
     define_slot(p, value);
-    printf("store_%s(to + %d * to_leg, ", families[p->kind].to_columns ? "points" : "slot", leg);
-    print_slot(p, value);
+    if (p->kind == CODELET_TURN) // of a bin and its mirror image, the one that needs no negation
+        printf("store_bins(to, %d, %d, x%d, ", value.im < 0 ? (radix - leg) % radix : leg, radix, GAIN);
+    else
+        printf("store_%s(to + %d * to_leg, ", families[p->kind].to_columns ? "points" : "slot", leg);
+    print_slot(p, p->kind == CODELET_TURN ? (Complex){value.re, abs(value.im)} : value);
     printf(");\n");
 }
 
@@ -138,6 +141,15 @@ static void mark_live(Function *f, Value value) {
         mark_live(f, node->operand[i]);
 }
 
+// A turn's points are real (see store_bins), so of each bin and its mirror image only the one that is ready
+// first is kept. They go in as imaginary parts, or the butterfly would keep the lower half, which costs more.
+static void keep_half(Complex *x, int *ready, int radix) {
+    for (int k = 0; k < radix; k++)
+        x[k] = (Complex){x[k].im, -x[k].re};
+    for (int k = 1; 2 * k < radix; k++)
+        ready[ready[k] > ready[radix - k] ? k : radix - k] = NEVER;
+}
+
 // The butterfly's nodes keep their order, which is depth first. Each output is stored once it is ready.
 static Radix print_butterfly(Arena *arena, CodeletKind kind, int radix) {
     const Family *family = &families[kind];
@@ -146,7 +158,9 @@ static Radix print_butterfly(Arena *arena, CodeletKind kind, int radix) {
     Complex x[MAX_RADIX];
     for (int k = 0; k < radix; k++) {
         x[k] = parameter(f, k);
-        if (family->from_columns)
+        if (kind == CODELET_TURN)
+            x[k] = (Complex){ZERO, x[k].re};
+        if (kind == CODELET_ENTER)
             x[k] = (Complex){ir_mul(f, x[k].re, gain.re), ir_mul(f, x[k].im, gain.im)};
         if (family->twiddled && k > 0)
             x[k] = complex_mul(f, x[k], parameter(f, TWIDDLES + k));
@@ -155,14 +169,17 @@ static Radix print_butterfly(Arena *arena, CodeletKind kind, int radix) {
     butterfly_forward(f, x, radix);
     int end = f->count;
     int ready[MAX_RADIX];
-    for (int k = 0; k < radix; k++) {
+    for (int k = 0; k < radix; k++)
         ready[k] = (int)max64(first - 1, max64(abs(x[k].re), abs(x[k].im)));
-        if (kind == CODELET_TURN && k > 0)
-            x[k] = complex_mul(f, x[k], parameter(f, TWIDDLES + k));
+    if (kind == CODELET_TURN)
+        keep_half(x, ready, radix);
+    for (int k = 0; k < radix; k++) {
         if (family->to_columns)
             x[k].im = ir_mul(f, x[k].im, gain.im);
-        mark_live(f, x[k].re);
-        mark_live(f, x[k].im);
+        if (ready[k] != NEVER) {
+            mark_live(f, x[k].re);
+            mark_live(f, x[k].im);
+        }
     }
     Printer p = {f, kind, ARENA_NEW(arena, bool, f->count), .loaded[GAIN] = true};
     for (Value value = first - 1; value < end; value++) {
@@ -170,7 +187,7 @@ static Radix print_butterfly(Arena *arena, CodeletKind kind, int radix) {
             define(&p, value);
         for (int k = 0; k < radix; k++)
             if (ready[k] == value)
-                print_store(&p, k, x[k]);
+                print_store(&p, k, radix, x[k]);
     }
     return p.counts;
 }
@@ -185,7 +202,7 @@ static Radix print_codelet(Arena *arena, CodeletKind kind, int radix) {
 }
 
 static skfft_status print_codelets(void *arena) {
-    Radix fewest[MAX_RADIX + 1] = {0};
+    Radix costs[MAX_RADIX + 1] = {0};
     printf("#include \"cpu/simd/codelet.h\"\n\n");
     for (int radix = 1; radix <= MAX_RADIX; radix++) {
         for (CodeletKind kind = CODELET_KINDS; kind-- > 0;) {
@@ -194,8 +211,12 @@ static skfft_status print_codelets(void *arena) {
             printf("#if %s(%d)\n", kind == CODELET_TURN ? "TURNS" : "BUILDS", radix);
             Radix counts = print_codelet(arena, kind, radix);
             printf("#else\n#define %s_%d NULL\n#endif\n", families[kind].name, radix);
-            if (!fewest[radix].operations || counts.operations < fewest[radix].operations)
-                fewest[radix] = counts;
+            if (kind == CODELET_TURN)
+                costs[radix].turn_operations = counts.operations;
+            if (kind == CODELET_PLAIN) {
+                costs[radix].operations = counts.operations;
+                costs[radix].products = counts.products;
+            }
         }
     }
     printf("const Radix RADICES[MAX_RADIX + 1] = {\n");
@@ -204,8 +225,8 @@ static skfft_status print_codelets(void *arena) {
             if (is_wanted(kind, radix))
                 printf("[%d].codelet[%d] = %s_%d,\n", radix, kind, families[kind].name, radix);
     for (int radix = 2; radix <= MAX_RADIX; radix++)
-        printf("[%d].operations = %d, [%d].products = %d,\n", radix, fewest[radix].operations, radix,
-               fewest[radix].products);
+        printf("[%d].operations = %d, [%d].products = %d, [%d].turn_operations = %d,\n", radix,
+               costs[radix].operations, radix, costs[radix].products, radix, costs[radix].turn_operations);
     printf("};\n");
     return SKFFT_OK;
 }

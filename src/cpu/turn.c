@@ -35,22 +35,30 @@ static skfft_status fill(Pass *pass, HostDft *dft) {
     TRY(fill_lanes(&self->lanes, pass->table));
     sweep->places = self->lanes.before;
     sweep->twiddles = twiddles;
-    return fill_root_slots(pass->kernels, twiddles, pass->length, (Progression){sweep->radix - 1, 1, 1},
-                           (Progression){self->lanes.length, 0, 1});
+    return fill_root_slots(pass->kernels, twiddles, pass->length, (Progression){self->lanes.length, 0, 1},
+                           (Progression){sweep->radix, 0, 1});
 }
 
 static double cost_of(const Lanes *lanes, int radix) {
-    static const double TILES_COST = 0.7; // more for each slot, if there are several tiles
-    static const double LARGE_COST = 1.5; // likewise, if the butterfly leaves its twiddles no registers
+    // Cycles for each vector, fitted to timings of 100 lengths with every radix on Zen 3.
+    static const double OPERATION_COST = 0.27;
+    static const double TURNING_COST = 0.5;  // for each round of shuffles, and for twiddling and storing
+    static const double TILES_COST = 0.5;    // more, if there are several tiles
+    static const double REGISTER_COST = 2.6; // more, if it finds no register
+    // Shares of a spill from the cache: more for each leg, and if the legs crowd into few sets.
+    static const double LEAST_SHARE = 0.15, LEG_SHARE = 0.0125, CROWDED_SHARE = 0.35;
     const Kernels *kernels = lanes->kernels;
-    int64_t tiles = ceil_div(radix, kernels->lanes);
+    int tiles = (int)ceil_div(radix, kernels->lanes);
     int64_t leg_bytes = lanes->length * point_bytes(kernels);
     bool is_crowded = radix > CACHE_WAYS && leg_bytes % CROWDED_BYTES == 0;
-    double each = radix_cost(kernels, radix, false) + 1 + (tiles > 1) * TILES_COST +
-                  (radix > 16) * LARGE_COST + spill_cost(radix * leg_bytes / 2) +
-                  is_crowded * spill_cost(2 * radix * leg_bytes);
-    double butterfly = radix * each + tiles * kernels->lanes * transpose_cost(kernels);
-    return ceil_div(lanes->length, kernels->lanes) * butterfly + tiles * lanes->cost;
+    double busy = OPERATION_COST * (kernels->radices[radix].turn_operations + 3 * radix) +
+                  TURNING_COST * tiles * kernels->lanes * (__builtin_ctz(kernels->lanes) + 4) +
+                  TILES_COST * (tiles > 1) * radix + REGISTER_COST * max64(0, radix - kernels->registers);
+    // Input, output, tiles and twiddles are each the size of the row.
+    double waiting = radix * spill_cost(4 * radix * leg_bytes) *
+                     (LEAST_SHARE + LEG_SHARE * radix + is_crowded * CROWDED_SHARE);
+    return ceil_div(2 * lanes->length, kernels->lanes) * (width_factor(kernels) * busy + waiting) +
+           tiles * lanes->cost;
 }
 
 Pass *plan_turn(const Planner *planner, const Kernels *kernels, Lines lines) {
@@ -58,7 +66,7 @@ Pass *plan_turn(const Planner *planner, const Kernels *kernels, Lines lines) {
     int64_t n = lines.points.length;
     Lanes lanes = {0};
     int radix = 0;
-    for (int r = 2; r <= MAX_RADIX && n / r >= kernels->lanes; r++) {
+    for (int r = 2; r <= MAX_RADIX && n / r >= kernels->lanes / 2; r++) {
         Lanes other;
         if (n % r || !kernels->radices[r].codelet[CODELET_TURN] ||
             !plan_lanes(&other, kernels, n / r, false, true))
@@ -71,7 +79,6 @@ Pass *plan_turn(const Planner *planner, const Kernels *kernels, Lines lines) {
     if (!radix)
         return NULL;
     Turn *self = NEW_PASS(planner, Turn, &kind, kernels, n);
-    int64_t butterflies = ceil_div(lanes.length, kernels->lanes);
     self->lanes = lanes;
     self->turn = (Stage){kernels->radices[radix].codelet[CODELET_TURN],
                          .sweep = {radix, lanes.length, .out.repeat = lanes.tile_bytes}};
@@ -86,6 +93,7 @@ Pass *plan_turn(const Planner *planner, const Kernels *kernels, Lines lines) {
     }
     self->pass.cost = cost_of(&lanes, radix) * self->pass.lines;
     self->pass.scratch_bytes = (self->whole * self->pass.lines + self->partial) * lanes.tile_bytes;
-    self->pass.table_bytes = lanes.table_bytes + butterflies * (radix - 1) * kernels->slot_bytes;
+    self->pass.table_bytes =
+        lanes.table_bytes + (self->whole + self->partial) * lanes.length * kernels->slot_bytes;
     return &self->pass;
 }

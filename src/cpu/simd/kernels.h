@@ -12,11 +12,7 @@ extern const Radix RADICES[MAX_RADIX + 1];
 const Kernels KERNELS = {
     .lanes = LANES,
     .slot_bytes = sizeof(Slot),
-#if defined __x86_64__ && !defined __AVX512F__
-    .registers = 16,
-#else
-    .registers = 32,
-#endif
+    .registers = REGISTERS,
     .radices = RADICES,
     .prime = prime,
     .load_rows = load_rows,

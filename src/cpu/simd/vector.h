@@ -16,6 +16,12 @@ typedef double Real;
 typedef int64_t Index;
 #endif
 
+#if defined __x86_64__ && !defined __AVX512F__
+#define REGISTERS 16
+#else
+#define REGISTERS 32
+#endif
+
 #define LANES (VECTOR_BYTES / REAL_BYTES)
 #define BLOCK (16 / REAL_BYTES) // shuffles are cheapest within 128 bits
 #define BLOCKS (LANES / BLOCK)
@@ -59,6 +65,7 @@ typedef struct __attribute__((may_alias)) {
 #define ZIP_HIGH(i) (ZIP_LOW(i) + BLOCK / 2)
 #define EVEN_BLOCKS(i) (BLOCK_START(i) + (i))
 #define ODD_BLOCKS(i) (EVEN_BLOCKS(i) + BLOCK)
+#define NEIGHBOUR(i) ((i) ^ 1)
 #define REVERSED(i) (LANES - 1 - (i))
 
 // Which of a slot's adjacent lines is in a lane: the order that needs no shuffle between blocks.
@@ -143,22 +150,4 @@ INLINE void transpose(Vector v[LANES]) {
 // Where a vector of the `count` items starts. The last overlaps its neighbour rather than overrun.
 INLINE int64_t clamped(int64_t first, int64_t count) {
     return first < count - LANES ? first : count - LANES;
-}
-
-// Stores a butterfly's outputs so that they become the lanes, and its columns the points, of as many
-// tiles as they fill.
-INLINE void store_turned(char *tiles, ptrdiff_t tile_bytes, const int32_t *places, const Slot *y, int radix) {
-    UNROLLED for (int first = 0; first < radix; first += LANES, tiles += tile_bytes) {
-        UNROLLED for (int part = 0; part < 2; part++) {
-            Vector v[LANES];
-            UNROLLED for (int lane = 0; lane < LANES; lane++) {
-                const Slot *output = &y[clamped(first, radix) + LINE_IN(lane)];
-                v[lane] = part ? output->im : output->re;
-            }
-            transpose(v);
-            UNROLLED for (int lane = 0; lane < LANES; lane++) {
-                ((Vector *)(tiles + places[LINE_IN(lane)]))[part] = v[lane];
-            }
-        }
-    }
 }
