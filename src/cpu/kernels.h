@@ -46,12 +46,14 @@ typedef enum {
     CODELET_TWIDDLED,       // within a tile
     CODELET_LEAVE,          // tile to columns
     CODELET_TWIDDLED_LEAVE, // tile to columns
+    CODELET_SHORT_ROWS,     // rows to rows
+    CODELET_SHORT_COLUMNS,  // columns to columns
     CODELET_KINDS,
 } CodeletKind;
 
 typedef struct {
     int operations, products; // in the bare butterfly; the first includes the second
-    int turn_operations;
+    int real_operations;      // if its points are real
     Codelet *codelet[CODELET_KINDS];
 } Radix;
 

@@ -44,6 +44,13 @@ double radix_cost(const Kernels *kernels, int radix, bool twiddled) {
     return cost * width_factor(kernels);
 }
 
+double interleaved_cost(const Kernels *kernels, int radix) {
+    static const double REGISTER_COST = 2.6;                              // for a vector that finds none
+    int operations = kernels->radices[radix].real_operations + 3 * radix; // each bin is loaded and mixed
+    return (OPERATION_COST * operations + REGISTER_COST * max64(0, radix - kernels->registers)) *
+           width_factor(kernels);
+}
+
 double transpose_cost(const Kernels *kernels) {
     return SHUFFLE_COST * (1 + __builtin_ctz(kernels->lanes)) * width_factor(kernels);
 }

@@ -43,6 +43,8 @@ double width_factor(const Kernels *kernels);
 // Cycles for each slot that passes through a butterfly, or through a transposition.
 double radix_cost(const Kernels *kernels, int radix, bool twiddled);
 double transpose_cost(const Kernels *kernels);
+// Cycles for a whole butterfly on vectors of interleaved points.
+double interleaved_cost(const Kernels *kernels, int radix);
 // More for each slot, where a pass works on this much memory at once.
 double spill_cost(size_t bytes);
 // How many vectors of so many columns to take at a time (columns.c).

@@ -29,6 +29,7 @@ static Pass *plan_rows(const Planner *planner, Lines lines) {
         best = cheaper_batch(planner, lines, best, plan_across(planner, kernels, lines));
         if (lines.form != COMPLEX)
             continue;
+        best = cheaper_batch(planner, lines, best, plan_short_rows(planner, kernels, lines));
         if (bytes <= MOST_TURNED_BYTES)
             best = cheaper_batch(planner, lines, best, plan_turn(planner, kernels, lines));
         best = cheaper_batch(planner, lines, best, plan_four_step(planner, kernels, lines));
@@ -58,10 +59,13 @@ Pass *plan_lines(const Planner *planner, Lines lines) {
     }
     if (lines.form != COMPLEX)
         return best;
+    Pass *tiled = best;
+    for (const InstructionSet *set = planner->set; set->name && tiled; set++)
+        best = cheaper(best, plan_short_columns(planner, kernels_of(planner, set), lines, tiled));
     if (best && best->scratch_bytes > GROUP_SCRATCH_LIMIT)
         best = NULL;
     if (best && largest_factor(lines.points.length) <= LARGEST_FAST_FACTOR &&
-        lines.lines.length >= best->kernels->lanes)
+        (best != tiled || lines.lines.length >= best->kernels->lanes))
         return best;
     return cheaper(best, plan_transposed(planner, lines));
 }

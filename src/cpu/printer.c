@@ -15,17 +15,20 @@ enum { NEVER = -1 }; // when an unwanted output is ready
 
 typedef struct {
     const char *name;
-    bool to_columns, twiddled;
-    const char *loop; // in simd/codelet.h
+    const char *loop, *condition; // in simd/codelet.h or simd/interleaved.h
+    bool to_columns, twiddled, interleaved;
 } Family;
 
 static const Family families[CODELET_KINDS] = {
-    [CODELET_ENTER] = {"enter", false, false, "run_entering"},
-    [CODELET_TURN] = {"turn", false, false, "run_turning"},
-    [CODELET_PLAIN] = {"plain", false, false, "run_from_tile"},
-    [CODELET_TWIDDLED] = {"twiddled", false, true, "run_from_tile"},
-    [CODELET_LEAVE] = {"leave", true, false, "run_from_tile"},
-    [CODELET_TWIDDLED_LEAVE] = {"twiddled_leave", true, true, "run_from_tile"},
+    [CODELET_ENTER] = {"enter", "run_entering", "BUILDS"},
+    [CODELET_PLAIN] = {"plain", "run_from_tile", "BUILDS"},
+    [CODELET_TWIDDLED] = {"twiddled", "run_from_tile", "BUILDS", .twiddled = true},
+    [CODELET_LEAVE] = {"leave", "run_from_tile", "BUILDS", .to_columns = true},
+    [CODELET_TWIDDLED_LEAVE] = {"twiddled_leave", "run_from_tile", "BUILDS", .to_columns = true,
+                                .twiddled = true},
+    [CODELET_TURN] = {"turn", "run_turning", "TURNS", .interleaved = true},
+    [CODELET_SHORT_ROWS] = {"short_rows", "run_short_rows", "FILLS_SQUARE", .interleaved = true},
+    [CODELET_SHORT_COLUMNS] = {"short_columns", "run_short_columns", "BUILDS", .interleaved = true},
 };
 
 typedef struct {
@@ -39,10 +42,10 @@ typedef struct {
 // Each codelet costs build time, so the rarer radices come only in the kinds that they most need.
 static bool is_wanted(CodeletKind kind, int radix) {
     if (radix == 1)
-        return kind != CODELET_TURN && !families[kind].twiddled;
+        return !families[kind].interleaved && !families[kind].twiddled;
     if (radix <= 16 || radix == 20 || radix == 25 || radix == 32)
         return true;
-    if (kind == CODELET_TURN)
+    if (families[kind].interleaved)
         return radix == 24 || radix == 27;
     return kind == CODELET_PLAIN && smallest_factor(radix) == radix;
 }
@@ -53,7 +56,7 @@ static Complex parameter(Function *f, int slot) {
 }
 
 static void print_load(const Printer *p, int slot) {
-    if (p->kind == CODELET_TURN)
+    if (families[p->kind].interleaved)
         printf("Slot x%d = {*(const LooseVector *)(from + %d * from_leg)};\n", slot, slot);
     else if (slot < TWIDDLES)
         printf("Slot x%d = load_%s(from + %d * from_leg);\n", slot,
@@ -124,11 +127,12 @@ static void print_slot(const Printer *p, Complex value) {
 
 static void print_store(Printer *p, int leg, int radix, Complex value) {
     define_slot(p, value);
-    if (p->kind == CODELET_TURN) // of a bin and its mirror image, the one that needs no negation
-        printf("store_bins(to, %d, %d, x%d, ", value.im < 0 ? (radix - leg) % radix : leg, radix, GAIN);
+    if (families[p->kind].interleaved) // of a bin and its mirror image, the one that needs no negation
+        printf("store_bins(to, to_leg, %d, %d, x%d, ", value.im < 0 ? (radix - leg) % radix : leg, radix,
+               GAIN);
     else
         printf("store_%s(to + %d * to_leg, ", families[p->kind].to_columns ? "points" : "slot", leg);
-    print_slot(p, p->kind == CODELET_TURN ? (Complex){value.re, abs(value.im)} : value);
+    print_slot(p, families[p->kind].interleaved ? (Complex){value.re, abs(value.im)} : value);
     printf(");\n");
 }
 
@@ -141,8 +145,9 @@ static void mark_live(Function *f, Value value) {
         mark_live(f, node->operand[i]);
 }
 
-// A turn's points are real (see store_bins), so of each bin and its mirror image only the one that is ready
-// first is kept. They go in as imaginary parts, or the butterfly would keep the lower half, which costs more.
+// Interleaved points count as real (see simd/interleaved.h), so of each bin and its mirror image only the one
+// that is ready first is kept. They go in as imaginary parts, or the butterfly would keep the lower half,
+// which costs more.
 static void keep_half(Complex *x, int *ready, int radix) {
     for (int k = 0; k < radix; k++)
         x[k] = (Complex){x[k].im, -x[k].re};
@@ -158,7 +163,7 @@ static Radix print_butterfly(Arena *arena, CodeletKind kind, int radix) {
     Complex x[MAX_RADIX];
     for (int k = 0; k < radix; k++) {
         x[k] = parameter(f, k);
-        if (kind == CODELET_TURN)
+        if (family->interleaved)
             x[k] = (Complex){ZERO, x[k].re};
         if (kind == CODELET_ENTER)
             x[k] = (Complex){ir_mul(f, x[k].re, gain.re), ir_mul(f, x[k].im, gain.im)};
@@ -171,7 +176,7 @@ static Radix print_butterfly(Arena *arena, CodeletKind kind, int radix) {
     int ready[MAX_RADIX];
     for (int k = 0; k < radix; k++)
         ready[k] = (int)max64(first - 1, max64(abs(x[k].re), abs(x[k].im)));
-    if (kind == CODELET_TURN)
+    if (family->interleaved)
         keep_half(x, ready, radix);
     for (int k = 0; k < radix; k++) {
         if (family->to_columns)
@@ -203,16 +208,16 @@ static Radix print_codelet(Arena *arena, CodeletKind kind, int radix) {
 
 static skfft_status print_codelets(void *arena) {
     Radix costs[MAX_RADIX + 1] = {0};
-    printf("#include \"cpu/simd/codelet.h\"\n\n");
+    printf("#include \"cpu/simd/interleaved.h\"\n\n");
     for (int radix = 1; radix <= MAX_RADIX; radix++) {
         for (CodeletKind kind = CODELET_KINDS; kind-- > 0;) {
             if (!is_wanted(kind, radix))
                 continue;
-            printf("#if %s(%d)\n", kind == CODELET_TURN ? "TURNS" : "BUILDS", radix);
+            printf("#if %s(%d)\n", families[kind].condition, radix);
             Radix counts = print_codelet(arena, kind, radix);
             printf("#else\n#define %s_%d NULL\n#endif\n", families[kind].name, radix);
             if (kind == CODELET_TURN)
-                costs[radix].turn_operations = counts.operations;
+                costs[radix].real_operations = counts.operations;
             if (kind == CODELET_PLAIN) {
                 costs[radix].operations = counts.operations;
                 costs[radix].products = counts.products;
@@ -225,8 +230,8 @@ static skfft_status print_codelets(void *arena) {
             if (is_wanted(kind, radix))
                 printf("[%d].codelet[%d] = %s_%d,\n", radix, kind, families[kind].name, radix);
     for (int radix = 2; radix <= MAX_RADIX; radix++)
-        printf("[%d].operations = %d, [%d].products = %d, [%d].turn_operations = %d,\n", radix,
-               costs[radix].operations, radix, costs[radix].products, radix, costs[radix].turn_operations);
+        printf("[%d].operations = %d, [%d].products = %d, [%d].real_operations = %d,\n", radix,
+               costs[radix].operations, radix, costs[radix].products, radix, costs[radix].real_operations);
     printf("};\n");
     return SKFFT_OK;
 }

@@ -41,24 +41,21 @@ static skfft_status fill(Pass *pass, HostDft *dft) {
 
 static double cost_of(const Lanes *lanes, int radix) {
     // Cycles for each vector, fitted to timings of 100 lengths with every radix on Zen 3.
-    static const double OPERATION_COST = 0.27;
-    static const double TURNING_COST = 0.5;  // for each round of shuffles, and for twiddling and storing
-    static const double TILES_COST = 0.5;    // more, if there are several tiles
-    static const double REGISTER_COST = 2.6; // more, if it finds no register
+    static const double TURNING_COST = 0.5; // for each round of shuffles, and for twiddling and storing
+    static const double TILES_COST = 0.5;   // more, if there are several tiles
     // Shares of a spill from the cache: more for each leg, and if the legs crowd into few sets.
     static const double LEAST_SHARE = 0.15, LEG_SHARE = 0.0125, CROWDED_SHARE = 0.35;
     const Kernels *kernels = lanes->kernels;
     int tiles = (int)ceil_div(radix, kernels->lanes);
     int64_t leg_bytes = lanes->length * point_bytes(kernels);
     bool is_crowded = radix > CACHE_WAYS && leg_bytes % CROWDED_BYTES == 0;
-    double busy = OPERATION_COST * (kernels->radices[radix].turn_operations + 3 * radix) +
-                  TURNING_COST * tiles * kernels->lanes * (__builtin_ctz(kernels->lanes) + 4) +
-                  TILES_COST * (tiles > 1) * radix + REGISTER_COST * max64(0, radix - kernels->registers);
+    double turning = TURNING_COST * tiles * kernels->lanes * (__builtin_ctz(kernels->lanes) + 4) +
+                     TILES_COST * (tiles > 1) * radix;
+    double busy = interleaved_cost(kernels, radix) + width_factor(kernels) * turning;
     // Input, output, tiles and twiddles are each the size of the row.
     double waiting = radix * spill_cost(4 * radix * leg_bytes) *
                      (LEAST_SHARE + LEG_SHARE * radix + is_crowded * CROWDED_SHARE);
-    return ceil_div(2 * lanes->length, kernels->lanes) * (width_factor(kernels) * busy + waiting) +
-           tiles * lanes->cost;
+    return ceil_div(2 * lanes->length, kernels->lanes) * (busy + waiting) + tiles * lanes->cost;
 }
 
 Pass *plan_turn(const Planner *planner, const Kernels *kernels, Lines lines) {

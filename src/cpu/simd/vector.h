@@ -23,6 +23,7 @@ typedef int64_t Index;
 #endif
 
 #define LANES (VECTOR_BYTES / REAL_BYTES)
+#define POINTS (LANES / 2)      // in a vector, if they are interleaved
 #define BLOCK (16 / REAL_BYTES) // shuffles are cheapest within 128 bits
 #define BLOCKS (LANES / BLOCK)
 
@@ -63,6 +64,8 @@ typedef struct __attribute__((may_alias)) {
 #define ODDS(i) (EVENS(i) + 1)
 #define ZIP_LOW(i) (BLOCK_START(i) + (i) % BLOCK / 2 + (i) % 2 * LANES)
 #define ZIP_HIGH(i) (ZIP_LOW(i) + BLOCK / 2)
+#define FIRST_POINTS(i) (BLOCK_START(i) + (i) % 2 + (i) % BLOCK / 2 * LANES)
+#define SECOND_POINTS(i) (FIRST_POINTS(i) + 2)
 #define EVEN_BLOCKS(i) (BLOCK_START(i) + (i))
 #define ODD_BLOCKS(i) (EVEN_BLOCKS(i) + BLOCK)
 #define NEIGHBOUR(i) ((i) ^ 1)
@@ -130,21 +133,31 @@ INLINE void transpose_within_blocks(Vector *v) {
     }
 }
 
-// Of the vectors v[0], v[BLOCK], v[2 * BLOCK] and so on.
-INLINE void transpose_blocks(Vector *v) {
+// Of the vectors v[0], v[step], v[2 * step] and so on.
+INLINE void transpose_blocks(Vector *v, int step) {
     UNROLLED for (int round = 1; round < BLOCKS; round *= 2) {
         Vector dealt[BLOCKS];
         UNROLLED for (int i = 0; i < BLOCKS / 2; i++) {
-            dealt[i] = SHUFFLE(v[2 * i * BLOCK], v[(2 * i + 1) * BLOCK], EVEN_BLOCKS);
-            dealt[i + BLOCKS / 2] = SHUFFLE(v[2 * i * BLOCK], v[(2 * i + 1) * BLOCK], ODD_BLOCKS);
+            dealt[i] = SHUFFLE(v[2 * i * step], v[(2 * i + 1) * step], EVEN_BLOCKS);
+            dealt[i + BLOCKS / 2] = SHUFFLE(v[2 * i * step], v[(2 * i + 1) * step], ODD_BLOCKS);
         }
-        UNROLLED for (int i = 0; i < BLOCKS; i++) v[i * BLOCK] = dealt[i];
+        UNROLLED for (int i = 0; i < BLOCKS; i++) v[i * step] = dealt[i];
     }
 }
 
 INLINE void transpose(Vector v[LANES]) {
     UNROLLED for (int i = 0; i < LANES; i += BLOCK) transpose_within_blocks(v + i);
-    UNROLLED for (int i = 0; i < BLOCK; i++) transpose_blocks(v + i);
+    UNROLLED for (int i = 0; i < BLOCK; i++) transpose_blocks(v + i, BLOCK);
+}
+
+// A square of interleaved points.
+INLINE void transpose_points(Vector v[POINTS]) {
+    UNROLLED for (int i = 0; BLOCK > 2 && i < POINTS; i += 2) {
+        Vector firsts = SHUFFLE(v[i], v[i + 1], FIRST_POINTS);
+        v[i + 1] = SHUFFLE(v[i], v[i + 1], SECOND_POINTS);
+        v[i] = firsts;
+    }
+    UNROLLED for (int i = 0; i < BLOCK / 2; i++) transpose_blocks(v + i, BLOCK / 2);
 }
 
 // Where a vector of the `count` items starts. The last overlaps its neighbour rather than overrun.

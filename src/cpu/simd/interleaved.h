@@ -1,0 +1,133 @@
+// The loops around a butterfly on vectors of interleaved points, which needs half the registers of one on
+// slots. It takes them as if they were real numbers, and its bin k, c + i s, gives the points' bins k and
+// radix - k as c + i s and c - i s, where c and s are now complex.
+#pragma once
+#include "cpu/simd/codelet.h"
+#include "printed_steps.h"
+
+// A turn needs a vector of bins. Beyond eight vectors of them it only spills.
+#define TURNS(radix) (BUILDS(radix) && (radix) >= LANES && (radix) <= 8 * LANES)
+#define FILLS_SQUARE(radix) (BUILDS(radix) && (radix) >= POINTS)
+
+// The gain has factors for the parts of c, and for those of s once they are swapped.
+INLINE void store_bins(char *to, ptrdiff_t leg, int k, int radix, Slot gain, Slot bin) {
+    Vector c = bin.re * gain.re;
+    if (2 * k % radix == 0) {
+        *(LooseVector *)(to + k * leg) = c;
+        return;
+    }
+    Vector s = SHUFFLE(bin.im, bin.im, NEIGHBOUR);
+    *(LooseVector *)(to + k * leg) = c + s * gain.im;
+    *(LooseVector *)(to + (radix - k) * leg) = c - s * gain.im;
+}
+
+// What conjugating on the way in comes to, and on the way out as well if the transform ends here.
+INLINE Slot gain_of_bins(Slot gain, bool leaves) {
+    return (Slot){leaves ? gain.re : SHUFFLE(gain.re, gain.im, ZIP_LOW),
+                  SHUFFLE(-gain.im, leaves ? gain.im : gain.re, ZIP_LOW)};
+}
+
+// Transposing also parts real from imaginary. The bins become the lanes, and the columns the points, of
+// as many tiles as they fill.
+INLINE void store_turned(Work w, const Sweep *s, char *tiles, int64_t column, const Vector *bins) {
+    const Slot *twiddles = (const Slot *)s->twiddles + column;
+    const int32_t *places = (const int32_t *)opaque(s->places + column);
+    UNROLLED for (int first = 0; first < w.radix;
+                  first += LANES, tiles += s->out.repeat, twiddles += s->count) {
+        Vector v[LANES];
+        UNROLLED for (int lane = 0; lane < LANES; lane++) v[lane] =
+            bins[clamped(first, w.radix) + LINE_IN(lane)];
+        transpose(v);
+        UNROLLED for (int i = 0; i < POINTS; i++) {
+            store_slot(tiles + places[i],
+                       step_multiply((Slot){v[2 * i], v[2 * i + 1]}, load_slot(twiddles + i)));
+        }
+    }
+    fetch_ahead(w.ahead, w.radix / 2);
+}
+
+// Each of the `repeats` rows has a butterfly for each vector of its `count` columns. Where there are
+// registers enough, the bins are transposed a round later, so that no shuffle waits for them.
+INLINE void run_turning(Work w) {
+    Sweep s = *w.sweep;
+    Slot gain = gain_of_bins(w.gain, false);
+    bool waits = 2 * w.radix <= REGISTERS;
+    ptrdiff_t leg = s.count * sizeof(Pair);
+    int64_t last = s.count - POINTS;
+    Vector bins[MAX_RADIX];
+    if (waits)
+        w.body(w.in, leg, (char *)bins, sizeof(Vector), NULL, gain);
+    for (int64_t column = 0;;) {
+        char *tiles = w.out;
+        int64_t done = column;
+        Vector next[MAX_RADIX];
+        if (!waits)
+            w.body(opaque(w.in + column * sizeof(Pair)), leg, (char *)bins, sizeof(Vector), NULL, gain);
+        column = column + POINTS < last ? column + POINTS : last;
+        if (done == last) {
+            column = 0;
+            w.in += w.stride;
+            w.out += s.out.repeat;
+            w.repeats--;
+        }
+        if (waits && w.repeats)
+            w.body(opaque(w.in + column * sizeof(Pair)), leg, (char *)next, sizeof(Vector), NULL, gain);
+        store_turned(w, &s, tiles, done, bins);
+        if (!w.repeats)
+            return;
+        if (waits)
+            UNROLLED for (int k = 0; k < w.radix; k++) bins[k] = next[k];
+    }
+}
+
+// The last square overlaps its neighbour. With too few rows, the spare ones repeat the last.
+INLINE void move_squares(Vector *points, char *rows, ptrdiff_t distance, int64_t count, int radix,
+                         bool loading) {
+    UNROLLED for (int next = 0; next < radix; next += POINTS) {
+        int first = next < radix - POINTS ? next : radix - POINTS;
+        Vector v[POINTS];
+        LooseVector *row[POINTS];
+        UNROLLED for (int i = 0; i < POINTS; i++) {
+            row[i] = (LooseVector *)(rows + (i < count ? i : count - 1) * distance + first * sizeof(Pair));
+            v[i] = loading ? (Vector)*row[i] : points[first + i];
+        }
+        transpose_points(v);
+        UNROLLED for (int i = 0; i < POINTS; i++) {
+            if (loading)
+                points[first + i] = v[i];
+            else
+                *row[i] = v[i];
+        }
+    }
+}
+
+// Each of the `repeats` rows is one butterfly.
+INLINE void run_short_rows(Work w) {
+    Sweep s = *w.sweep;
+    Slot gain = gain_of_bins(w.gain, true);
+    for (; w.repeats > 0; w.repeats -= POINTS, w.in += POINTS * s.in.repeat, w.out += POINTS * s.out.repeat) {
+        Vector points[MAX_RADIX];
+        Vector bins[MAX_RADIX];
+        move_squares(points, opaque(w.in), s.in.repeat, w.repeats, w.radix, true);
+        w.body((char *)points, sizeof(Vector), (char *)bins, sizeof(Vector), NULL, gain);
+        move_squares(bins, opaque(w.out), s.out.repeat, w.repeats, w.radix, false);
+        fetch_ahead(w.ahead, w.radix / 2);
+    }
+}
+
+// Likewise each of the `repeats` columns, which must fill a vector. A last vector that overlaps its
+// neighbour goes first, and its bins wait until the neighbour has been read.
+INLINE void run_short_columns(Work w) {
+    Sweep s = *w.sweep;
+    Slot gain = gain_of_bins(w.gain, true);
+    Vector waiting[MAX_RADIX];
+    ptrdiff_t last = (w.repeats - POINTS) * sizeof(Pair);
+    bool overlaps = w.repeats % POINTS;
+    for (ptrdiff_t at = overlaps ? -VECTOR_BYTES : 0; at <= last; at += VECTOR_BYTES) {
+        w.body(opaque(w.in + (at < 0 ? last : at)), s.in.leg, opaque(at < 0 ? (char *)waiting : w.out + at),
+               at < 0 ? VECTOR_BYTES : s.out.leg, NULL, gain);
+        fetch_ahead(w.ahead, (w.radix + 1) / 2);
+    }
+    for (int k = 0; overlaps && k < w.radix; k++)
+        *(LooseVector *)(w.out + last + k * s.out.leg) = waiting[k];
+}
