@@ -40,7 +40,7 @@ Pass *plan_even_real(const Planner *planner, const Kernels *kernels, Lines lines
     int64_t slots = ceil_div(n / 2, kernels->lanes);
     self->form = lines.form;
     self->pass.children[0] = half;
-    self->pass.cost = half->cost + 4 * slots * radix_cost(kernels, 2, true);
+    self->pass.cost = half->cost + 4 * slots * radix_cost(kernels, 2, true) + 3 * CALL_COST;
     self->pass.scratch_bytes = half->scratch_bytes;
     self->pass.table_bytes = slots * kernels->slot_bytes;
     return &self->pass;
@@ -94,7 +94,7 @@ Pass *plan_odd_real(const Planner *planner, Lines lines) {
     Pass *whole = plan_row(planner, n, false, lines.threads);
     self->form = lines.form;
     self->pass.children[0] = whole;
-    self->pass.cost = whole->cost + COPY_COST * n;
+    self->pass.cost = whole->cost + COPY_COST * n + 6 * CALL_COST;
     self->pass.scratch_bytes = 2 * whole_lines(n * planner->point_bytes) + whole->scratch_bytes;
     return &self->pass;
 }

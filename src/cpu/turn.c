@@ -88,7 +88,7 @@ Pass *plan_turn(const Planner *planner, const Kernels *kernels, Lines lines) {
         self->pass.lines = min64(lines.lines.length, ceil_div(FEWEST_SLOTS, lanes.length));
         self->lanes.stages[lanes.count - 1].sweep.out.repeat = lines.lines.out;
     }
-    self->pass.cost = cost_of(&lanes, radix) * self->pass.lines;
+    self->pass.cost = cost_of(&lanes, radix) * self->pass.lines + 4 * CALL_COST;
     self->pass.scratch_bytes = (self->whole * self->pass.lines + self->partial) * lanes.tile_bytes;
     self->pass.table_bytes =
         lanes.table_bytes + (self->whole + self->partial) * lanes.length * kernels->slot_bytes;
