@@ -1,6 +1,7 @@
 target_sources(skfft_core PRIVATE
-    across.c axes.c batch.c block_plan.c block_run.c bluestein.c columns.c engine.c four_step.c
-    instruction_set.c lanes.c lines.c loop.c pass.c rader.c real_row.c short.c side.c tall.c threads.c transposed.c turn.c)
+    across.c axes.c batch.c block_load.c block_plan.c block_run.c bluestein.c columns.c engine.c four_step.c
+    instruction_set.c lanes.c lines.c loop.c matrix.c memory.c pass.c rader.c real_row.c short.c side.c
+    tall.c threads.c transposed.c turn.c)
 
 # Source properties must be set where the target was made.
 function(set_core_property source property)

@@ -62,8 +62,12 @@ static Pass *loop_or_child(const Planner *planner, Loop loop, Pass *serial, Pass
 
 static Pass *plan_one_axis(const Planner *planner, const Shape *shape) {
     Loop loop = batch_loop(planner, shape);
-    Lines lines = {shape->form, shape->axes[__builtin_ctz(shape->transformed)], loop.axes[loop.rank - 1],
-                   shape->in_place, 1};
+    Lines lines = {shape->form,
+                   shape->axes[__builtin_ctz(shape->transformed)],
+                   loop.axes[loop.rank - 1],
+                   shape->in_place,
+                   1,
+                   shape->matrix};
     Pass *serial = plan_lines(planner, lines);
     // Threads should not split a vector of lines, nor a cache line of columns.
     bool is_long =

@@ -5,6 +5,7 @@
 #include "cpu/side.h"
 
 enum { IN, OUT, FILTER, SIDES };
+enum { FEWEST_COLUMNS = 4 }; // fewer interleaved transforms than this waste too many lanes
 
 typedef struct {
     const Side *side;
@@ -38,9 +39,14 @@ typedef struct {
     // What the passes do for the ends that are not staged, in a forward call and in an inverse one.
     double gain[2];
     bool conjugates[2]; // at both ends, which a staged one must undo
+    char *tables;       // of the passes
 } Blocks;
 
 void plan_blocks(Blocks *blocks, const Planner *planner, const Job *job, int threads);
+// False unless the job is short, linear and real on both sides (matrix.c).
+bool plan_matrix(Blocks *blocks, const Planner *planner, const Job *job, int threads);
+skfft_status load_blocks(Blocks *blocks, HostDft *dft);
+void unload_blocks(Blocks *blocks); // also if they were not loaded, or only partly
 void run_staged(const Blocks *blocks, const Run *run, char *scratch);
 
 static inline char *origin_of(const End *end, const Run *run) {

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 enum {
-    FEWEST_COLUMNS = 4,             // fewer interleaved transforms than this waste too many lanes
     SHORTEST_ROW = 16,              // a shorter one costs more to set up than to move
     SMALLEST_BLOCK_BYTES = 2 << 10, // likewise
 };

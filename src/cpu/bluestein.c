@@ -17,11 +17,11 @@ typedef struct {
     char *out;
     const char *in, *factors;
     bool conjugate;
-} Product;
+} Pointwise;
 
 static void multiply_share(const void *context, int64_t first, int64_t end, int worker) {
     (void)worker;
-    const Product *product = context;
+    const Pointwise *product = context;
     ptrdiff_t offset = first * product->pass->point_bytes;
     product->pass->kernels->multiply(product->out + offset, product->in + offset, product->factors + offset,
                                      end - first, product->conjugate);
@@ -35,13 +35,13 @@ static void run(const Pass *pass, const Call *call) {
     char *signal = call->scratch;
     char *spectrum = signal + self->row_bytes;
     char *scratch = spectrum + self->row_bytes;
-    share_out(pass->threads, n, multiply_share, &(Product){pass, signal, call->in, chirp, call->inverse});
+    share_out(pass->threads, n, multiply_share, &(Pointwise){pass, signal, call->in, chirp, call->inverse});
     memset(signal + n * pass->point_bytes, 0, (child->length - n) * pass->point_bytes);
     run_pass(child, &(Call){signal, spectrum, scratch, 1, call->gain, false, call->ahead});
     share_out(pass->threads, child->length, multiply_share,
-              &(Product){pass, spectrum, spectrum, pass->table, call->inverse});
+              &(Pointwise){pass, spectrum, spectrum, pass->table, call->inverse});
     run_pass(child, &(Call){spectrum, signal, scratch, 1, 1, true, call->ahead});
-    share_out(pass->threads, n, multiply_share, &(Product){pass, call->out, signal, chirp, call->inverse});
+    share_out(pass->threads, n, multiply_share, &(Pointwise){pass, call->out, signal, chirp, call->inverse});
 }
 
 static skfft_status fill(Pass *pass, HostDft *dft) {

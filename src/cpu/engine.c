@@ -1,12 +1,12 @@
 // The CPU as a device. Calls finish before they return, so streams mean nothing here.
 #include "cpu/block.h"
+#include "cpu/memory.h"
 #include "cpu/threads.h"
 #include "support/error.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 // Scratch this small comes from the stack, so that threads which share a plan need not take turns.
@@ -16,11 +16,7 @@ typedef struct {
     Task task;
     Blocks blocks;
     size_t scratch_bytes;
-    char *tables;
 } CpuTask;
-
-// Passes over columns touch a page for each row, so large arrays gain much from large pages.
-enum { LARGE_PAGE = 2 << 20 };
 
 struct Turnstile {
     Lock lock;
@@ -64,7 +60,9 @@ static skfft_status schedule(const Device *device, Arena *arena, const Job *job,
     for (int axis = 0; axis < job->rank; axis++)
         planner.job_bytes *= job->length[axis];
     CpuTask *self = ARENA_NEW(arena, CpuTask, 1);
-    plan_blocks(&self->blocks, &planner, job, device->threads ? device->threads : available_threads());
+    int threads = device->threads ? device->threads : available_threads();
+    if (!plan_matrix(&self->blocks, &planner, job, threads))
+        plan_blocks(&self->blocks, &planner, job, threads);
     self->scratch_bytes = self->blocks.threads * self->blocks.worker_bytes;
     self->task.scratch_bytes = self->scratch_bytes > STACK_SCRATCH_BYTES ? self->scratch_bytes : 0;
     *task = &self->task;
@@ -73,17 +71,7 @@ static skfft_status schedule(const Device *device, Arena *arena, const Job *job,
 
 static skfft_status allocate(const Device *device, void **memory, size_t bytes) {
     (void)device;
-    bool is_large = bytes >= 2 * LARGE_PAGE;
-    if (posix_memalign(memory, is_large ? LARGE_PAGE : CACHE_LINE, bytes ? bytes : 1) != 0) {
-        *memory = NULL;
-        return fail(SKFFT_OUT_OF_MEMORY, "out of host memory for %zu bytes; free some or ask for less",
-                    bytes);
-    }
-#ifdef MADV_HUGEPAGE
-    if (is_large)
-        madvise(*memory, bytes, MADV_HUGEPAGE);
-#endif
-    return SKFFT_OK;
+    return allocate_host(memory, bytes);
 }
 
 static skfft_status release(const Device *device, void *memory) {
@@ -92,35 +80,16 @@ static skfft_status release(const Device *device, void *memory) {
     return SKFFT_OK;
 }
 
-static skfft_status load_end(const Device *device, const End *end, HostDft *dft) {
-    for (int i = 0; i <= end->side->step_count; i++) {
-        const View *view = view_at(end->side, i);
-        if (view->buffer != BUFFER_TABLE)
-            continue;
-        TRY(allocate(device, (void **)&end->tables[i], table_bytes(&view->table)));
-        TRY(table_fill(&view->table, end->tables[i], dft));
-    }
-    return SKFFT_OK;
-}
-
 static skfft_status load(const Device *device, Task **tasks, int count, HostDft *dft) {
-    for (int i = 0; i < count; i++) {
-        CpuTask *self = (CpuTask *)tasks[i];
-        Pass root = {&(PassKind){0}, .children = {self->blocks.first, self->blocks.second}};
-        TRY(allocate(device, (void **)&self->tables, tree_table_bytes(&root)));
-        TRY(fill_tree(&root, self->tables, dft));
-        for (int side = 0; side < SIDES; side++)
-            TRY(load_end(device, &self->blocks.ends[side], dft));
-    }
+    (void)device;
+    for (int i = 0; i < count; i++)
+        TRY(load_blocks(&((CpuTask *)tasks[i])->blocks, dft));
     return SKFFT_OK;
 }
 
 static void unload(const Device *device, Task *task) {
-    CpuTask *self = (CpuTask *)task;
-    release(device, self->tables);
-    for (const End *end = self->blocks.ends; end < self->blocks.ends + SIDES; end++)
-        for (int i = 0; i <= end->side->step_count; i++)
-            release(device, end->tables[i]);
+    (void)device;
+    unload_blocks(&((CpuTask *)task)->blocks);
 }
 
 static skfft_status run_task(const Device *device, const Task *task, const Run *run) {

@@ -10,6 +10,7 @@ enum {
     MAX_RADIX = 32,  // of a generated butterfly
     MAX_PRIME = 127, // of the looped butterfly, whose cost and error grow with the prime
     MAX_LANES = 16,
+    MAX_MATRIX = 32,    // beyond this many reals, a DFT between steps beats a product with a matrix
     PLANE_BYTES = 4096, // enough to hide the cost of following the steps, and a few fit the first cache
 };
 
@@ -90,6 +91,15 @@ typedef struct {
     bool is_complex;
 } Patch;
 
+// Lines of reals, and the matrix that multiplies them. The distances are between rows of memory.
+typedef struct {
+    const char *matrix; // with a row for each input if the lines are rows, and else for each output
+    int64_t inputs, outputs;
+    ptrdiff_t in_distance, out_distance;
+} Product;
+
+typedef void Multiplier(const Product *product, const char *in, char *out, int64_t lines, double gain);
+
 typedef struct {
     int lanes, slot_bytes, registers;
     const Radix *radices; // up to MAX_RADIX; codelets that were not generated are NULL
@@ -117,6 +127,8 @@ typedef struct {
     // Copies past the caches. The last of a series waits for them all.
     void (*stream)(char *out, const char *in, size_t bytes, bool is_last);
     void (*make_slots)(char *points, int64_t slots);
+
+    Multiplier *multiply_rows, *multiply_columns;
 
     void (*read)(Planes *planes, const Patch *from);
     void (*write)(Planes *planes, const Patch *to);

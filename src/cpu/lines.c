@@ -48,6 +48,8 @@ Pass *plan_row(const Planner *planner, int64_t length, bool in_place, int thread
 }
 
 Pass *plan_lines(const Planner *planner, Lines lines) {
+    if (lines.matrix)
+        return plan_product(planner, lines);
     if (lines.points.in == planner->point_bytes >> (lines.form == REAL_FORWARD) &&
         lines.points.out == planner->point_bytes >> (lines.form == REAL_BACKWARD))
         return plan_rows(planner, lines);

@@ -35,20 +35,27 @@ static void run_share(const void *context, int64_t first, int64_t end, int worke
     const Pass *child = ((const Context *)context)->self->pass.children[0];
     int64_t lines = length_of(loop, loop->rank - 1, call->lines);
     int64_t grains = ceil_div(lines, loop->grain);
+    Axis last = loop->axes[loop->rank - 1];
+    Axis next = loop->rank > 1 ? loop->axes[loop->rank - 2] : (Axis){0};
+    int64_t next_length = loop->rank > 1 ? length_of(loop, loop->rank - 2, call->lines) : 1;
     while (first < end) {
         int64_t line = first % grains * loop->grain;
-        Call part = *call;
-        advance(&part, loop->axes[loop->rank - 1], line);
         int64_t outer = first / grains;
+        Call part = *call;
+        advance(&part, last, line);
+        part.scratch += worker * child->scratch_bytes;
+        part.lines = min64(min64(loop->most, lines - line), (end - first) * loop->grain);
+        // Calls that take the whole of the last axis follow each other along the next, with no dividing.
+        int64_t calls =
+            part.lines < lines ? 1 : min64(next_length - outer % next_length, (end - first) / grains);
         for (int axis = loop->rank - 2; axis >= 0; axis--) {
             int64_t length = length_of(loop, axis, call->lines);
             advance(&part, loop->axes[axis], outer % length);
             outer /= length;
         }
-        part.scratch += worker * child->scratch_bytes;
-        part.lines = min64(min64(loop->most, lines - line), (end - first) * loop->grain);
-        run_pass(child, &part);
-        first += ceil_div(part.lines, loop->grain);
+        first += calls * ceil_div(part.lines, loop->grain);
+        for (; calls > 0; calls--, advance(&part, next, 1))
+            run_pass(child, &part);
     }
 }
 

@@ -65,6 +65,8 @@ typedef struct {
 
 typedef enum { COMPLEX, REAL_FORWARD, REAL_BACKWARD } Form;
 
+typedef struct Matrix Matrix; // to multiply real lines by, in place of the DFT
+
 // An axis, with its steps in bytes.
 typedef struct {
     int64_t length;
@@ -78,6 +80,7 @@ typedef struct {
     Axis points, lines;
     bool in_place; // perhaps
     int threads;   // for within a line
+    Matrix *matrix;
 } Lines;
 
 // Transforms over several axes, which run from the outermost to a contiguous one. The last
@@ -93,6 +96,7 @@ typedef struct {
     bool in_place;
     bool may_destroy; // the input
     int threads;
+    Matrix *matrix;
 } Shape;
 
 static inline void run_pass(const Pass *pass, const Call *call) {
@@ -139,6 +143,7 @@ Pass *cheaper(Pass *a, Pass *b); // either may be NULL
 int threads_for(int64_t bytes, int most);
 int threads_within(int64_t transform_bytes, int most);
 int affordable_threads(size_t scratch_each, int most);
+void set_number(Pass *pass, int64_t index, double value); // in its table
 // exp(-2 pi i rows(row) columns(column) / order), as interleaved points.
 skfft_status fill_roots(const Kernels *kernels, void *points, int64_t order, Progression rows,
                         Progression columns);
@@ -171,6 +176,7 @@ Pass *plan_even_real(const Planner *planner, const Kernels *kernels, Lines lines
 Pass *plan_odd_real(const Planner *planner, Lines lines);
 Pass *plan_rader(const Planner *planner, Lines lines);
 Pass *plan_bluestein(const Planner *planner, Lines lines);
+Pass *plan_product(const Planner *planner, Lines lines);
 Pass *plan_transposed(const Planner *planner, Lines lines);
 int64_t fast_length(int64_t at_least);
 // How many of a batch of transforms to take at a time.

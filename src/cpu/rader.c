@@ -37,7 +37,7 @@ static void run(const Pass *pass, const Call *row) {
 }
 
 // The filter is the DFT of the roots at the generator's negative powers, over p - 1.
-static skfft_status fill_filter(const Rader *self, double (*roots)[2], HostDft *dft) {
+static skfft_status fill_filter(Rader *self, double (*roots)[2], HostDft *dft) {
     int64_t n = self->pass.length - 1;
     double(*filter)[2] = roots + n + 1;
     TRY(table_fill(&(Table){TABLE_ROOTS, SKFFT_F64, n + 1, {1, 1, 0}, {n + 1, 0, 1}}, roots, NULL));
@@ -46,13 +46,8 @@ static skfft_status fill_filter(const Rader *self, double (*roots)[2], HostDft *
     TRY(dft(filter[0], n));
     filter[0][0] = -1;
     filter[0][1] = 0;
-    for (int64_t i = 0; i < 2 * n; i++) {
-        double entry = filter[i / 2][i % 2] / (double)n;
-        if (precision_of(self->pass.kernels) == SKFFT_F64)
-            ((double *)self->pass.table)[i] = entry;
-        else
-            ((float *)self->pass.table)[i] = (float)entry;
-    }
+    for (int64_t i = 0; i < 2 * n; i++)
+        set_number(&self->pass, i, filter[i / 2][i % 2] / (double)n);
     return SKFFT_OK;
 }
 

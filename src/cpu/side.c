@@ -80,6 +80,26 @@ void cut_rectangle(const Side *side, Cursor *cursor) {
     keep_counts(cursor, &outer);
 }
 
+// Or -1 if the point is dropped.
+static int64_t last_reached(const Side *side, int index, int axis, Cursor point) {
+    for (; index < side->step_count; index++) {
+        const Step *step = &side->steps[index];
+        if (step->kind == STEP_PAIR)
+            return max64(last_reached(side, index + 1, axis, moved(&point, axis, step->first)),
+                         last_reached(side, index + 1, axis, moved(&point, axis, step->second)));
+        if (pass_index(step, &point) == DROP)
+            return -1;
+    }
+    return point.index[axis];
+}
+
+int64_t count_reached(const Side *side, int axis, int64_t points) {
+    int64_t last = -1;
+    for (Cursor point = {0}; point.index[axis] < points; point.index[axis]++)
+        last = max64(last, last_reached(side, 0, axis, point));
+    return last + 1;
+}
+
 // Functions with planes of their own are not inlined, or every step would take those from the stack.
 #define OUT_OF_LINE __attribute__((noinline))
 

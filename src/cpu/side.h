@@ -39,6 +39,8 @@ static inline ptrdiff_t view_offset(const View *view, const int64_t index[MAX_AX
     return element * element_bytes(view);
 }
 
+// How many leading indices of the side's memory are reached from so many points on the axis.
+int64_t count_reached(const Side *side, int axis, int64_t points);
 // Shortens the edges until every step treats all the points alike.
 void cut_rectangle(const Side *side, Cursor *cursor);
 // Both want a cut rectangle, and planes of its size. Storing spoils them.

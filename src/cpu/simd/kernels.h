@@ -1,6 +1,7 @@
 // Defines the Kernels named KERNELS, whose codelets are in RADICES.
 #pragma once
 #include "cpu/simd/columns.h"
+#include "cpu/simd/matrix.h"
 #include "cpu/simd/planes.h"
 #include "cpu/simd/points.h"
 #include "cpu/simd/prime.h"
@@ -29,6 +30,8 @@ const Kernels KERNELS = {
     .accumulate = accumulate,
     .stream = stream,
     .make_slots = make_slots,
+    .multiply_rows = multiply_rows,
+    .multiply_columns = multiply_columns,
     .read = read_planes,
     .write = write_planes,
     .apply = apply,
