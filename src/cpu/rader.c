@@ -1,6 +1,6 @@
 // A row of prime length p as a cyclic convolution of length p - 1 (Rader): ordered by the powers of a
 // generator, the points other than the first meet the roots in a circulant matrix.
-#include "cpu/pass.h"
+#include "cpu/lanes.h"
 #include "support/error.h"
 
 #include <stdlib.h>
@@ -82,7 +82,7 @@ Pass *plan_rader(const Planner *planner, Lines lines) {
     Pass *child = plan_row(planner, p - 1, false, lines.threads);
     self->row_bytes = whole_lines(p * planner->point_bytes);
     self->pass.children[0] = child;
-    self->pass.cost = 2 * child->cost + PERMUTING_COST * p;
+    self->pass.cost = 2 * child->cost + PERMUTING_COST * p + 8 * CALL_COST;
     self->pass.scratch_bytes = 2 * self->row_bytes + child->scratch_bytes;
     self->pass.table_bytes = self->row_bytes + 2 * p * sizeof(int32_t);
     return &self->pass;
