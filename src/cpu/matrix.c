@@ -50,8 +50,13 @@ static skfft_status fill(Pass *pass, HostDft *dft) {
     double *entries = NULL;
     TRY(allocate_host((void **)&entries, inputs * (outputs + inputs) * sizeof *entries));
     skfft_status status = probe(matrix, entries, dft);
-    for (int64_t i = 0; status == SKFFT_OK && i < inputs * outputs; i++)
-        set_number(pass, i, entries[self->has_rows ? i : i % inputs * outputs + i / inputs]);
+    for (int64_t i = 0; status == SKFFT_OK && i < inputs * outputs; i++) {
+        double entry = entries[self->has_rows ? i : i % inputs * outputs + i / inputs];
+        if (precision_of(pass->kernels) == SKFFT_F64)
+            ((double *)pass->table)[i] = entry;
+        else
+            ((float *)pass->table)[i] = (float)entry;
+    }
     free(entries);
     return status;
 }

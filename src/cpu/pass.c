@@ -34,13 +34,6 @@ int affordable_threads(size_t scratch_each, int most) {
     return (int)min64(most, max64(2, SHARED_SCRATCH_LIMIT / max64(1, (int64_t)scratch_each)));
 }
 
-void set_number(Pass *pass, int64_t index, double value) {
-    if (precision_of(pass->kernels) == SKFFT_F64)
-        ((double *)pass->table)[index] = value;
-    else
-        ((float *)pass->table)[index] = (float)value;
-}
-
 skfft_status fill_roots(const Kernels *kernels, void *points, int64_t order, Progression rows,
                         Progression columns) {
     if (rows.count == 0 || columns.count == 0)

@@ -143,7 +143,6 @@ Pass *cheaper(Pass *a, Pass *b); // either may be NULL
 int threads_for(int64_t bytes, int most);
 int threads_within(int64_t transform_bytes, int most);
 int affordable_threads(size_t scratch_each, int most);
-void set_number(Pass *pass, int64_t index, double value); // in its table
 // exp(-2 pi i rows(row) columns(column) / order), as interleaved points.
 skfft_status fill_roots(const Kernels *kernels, void *points, int64_t order, Progression rows,
                         Progression columns);

@@ -3,13 +3,12 @@
 #include "cpu/lanes.h"
 #include "support/error.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
     Pass pass; // its table starts with the filter
     size_t row_bytes;
-    int32_t *powers, *logarithms; // of 1 to p - 1
+    int32_t *powers, *logarithms;
 } Rader;
 
 // Transforming forward twice reverses the convolution, which puts bin g^q at q. Bin -g^q is half a
@@ -33,40 +32,20 @@ static void run(const Pass *pass, const Call *row) {
     kernels->accumulate(spectrum, row->in, row->gain);
     run_pass(child, &(Call){spectrum, signal, scratch, 1, 1, false, row->ahead});
     kernels->gather(row->out, (char *)total, &(int32_t){0}, 1);
-    kernels->gather(row->out + point, signal, self->logarithms, child->length);
+    kernels->gather(row->out + point, signal, self->logarithms + 1, child->length);
 }
 
-// The filter is the DFT of the roots at the generator's negative powers, over p - 1.
-static skfft_status fill_filter(Rader *self, double (*roots)[2], HostDft *dft) {
-    int64_t n = self->pass.length - 1;
-    double(*filter)[2] = roots + n + 1;
-    TRY(table_fill(&(Table){TABLE_ROOTS, SKFFT_F64, n + 1, {1, 1, 0}, {n + 1, 0, 1}}, roots, NULL));
-    for (int64_t q = 0; q < n; q++)
-        memcpy(filter[q], roots[self->powers[q ? n - q : 0]], sizeof *filter);
-    TRY(dft(filter[0], n));
-    filter[0][0] = -1;
-    filter[0][1] = 0;
-    for (int64_t i = 0; i < 2 * n; i++)
-        set_number(&self->pass, i, filter[i / 2][i % 2] / (double)n);
-    return SKFFT_OK;
-}
-
+// The filter takes the roots at the generator's negative powers.
 static skfft_status fill(Pass *pass, HostDft *dft) {
     Rader *self = (Rader *)pass;
     int64_t p = pass->length;
-    int64_t generator = primitive_root(p);
     self->powers = (int32_t *)(pass->table + self->row_bytes);
     self->logarithms = self->powers + p;
-    for (int64_t q = 0, power = 1; q < p - 1; q++, power = power * generator % p) {
-        self->powers[q] = (int32_t)power;
-        self->logarithms[power - 1] = (int32_t)q;
-    }
-    double(*roots)[2] = malloc(2 * p * sizeof *roots);
-    if (!roots)
-        return fail(SKFFT_OUT_OF_MEMORY, "no host memory for the filter of length %lld", (long long)p);
-    skfft_status status = fill_filter(self, roots, dft);
-    free(roots);
-    return status;
+    TRY(table_fill(&(Table){TABLE_LOGARITHMS, .order = p, .columns = {p, 0, 1}}, self->logarithms, NULL));
+    for (int32_t i = 1; i < p; i++)
+        self->powers[self->logarithms[i]] = i;
+    Table filter = {TABLE_RADER_SPECTRUM, precision_of(pass->kernels), p, .columns = {p - 1, 0, -1}};
+    return table_fill(&filter, pass->table, dft);
 }
 
 Pass *plan_rader(const Planner *planner, Lines lines) {

@@ -6,12 +6,21 @@
 
 #include <stdlib.h>
 
-// The roots of one order. A table with many entries makes each as a coarse root times a fine one, in
-// long double, which is some twenty times quicker than a sine and cosine and rounds the same.
+typedef struct {
+    double re, im;
+} Entry;
+
+// The roots of one order. A table with many entries makes each as a coarse root times a fine one, in the
+// next higher precision, which is twenty to a hundred times quicker than a sine and cosine and rounds the
+// same.
 typedef struct {
     int64_t order;
     int fine_bits;
-    Root *fine, *coarse; // NULL where they would cost more than they save
+    bool is_single;
+    struct {
+        Root precise;
+        Entry rounded;
+    } * factors; // the fine ones and then the coarse, or NULL where they would cost more than they save
 } Roots;
 
 static skfft_status out_of_memory(const Table *table) {
@@ -19,40 +28,47 @@ static skfft_status out_of_memory(const Table *table) {
                 table_bytes(table));
 }
 
-static bool roots_prepare(Roots *roots, int64_t order, int64_t uses) {
-    *roots = (Roots){.order = order};
+static Entry rounded(Root root) {
+    return (Entry){(double)root.re, (double)root.im};
+}
+
+static bool roots_prepare(Roots *roots, int64_t order, int64_t uses, skfft_type type) {
+    *roots = (Roots){.order = order, .is_single = type != SKFFT_F64};
     while (INT64_C(1) << 2 * roots->fine_bits < order)
         roots->fine_bits++;
     int64_t fine_count = INT64_C(1) << roots->fine_bits;
-    int64_t coarse_count = ceil_div(order, fine_count);
-    if (uses <= 2 * (fine_count + coarse_count))
+    int64_t count = fine_count + ceil_div(order, fine_count);
+    if (uses <= 2 * count)
         return true;
-    roots->fine = calloc(fine_count + coarse_count, sizeof(Root));
-    if (!roots->fine)
-        return false;
-    roots->coarse = roots->fine + fine_count;
-    for (int64_t k = 0; k < fine_count; k++)
-        roots->fine[k] = root_of_unity(k, order);
-    for (int64_t k = 0; k < coarse_count; k++)
-        roots->coarse[k] = root_of_unity(k * fine_count, order);
-    return true;
+    roots->factors = calloc(count, sizeof *roots->factors);
+    for (int64_t i = 0; roots->factors && i < count; i++) {
+        roots->factors[i].precise = root_of_unity(i < fine_count ? i : (i - fine_count) * fine_count, order);
+        roots->factors[i].rounded = rounded(roots->factors[i].precise);
+    }
+    return roots->factors;
 }
+
+#define PRODUCT(a, b)                                                                                        \
+    { (a).re *(b).re - (a).im *(b).im, (a).re *(b).im + (a).im *(b).re }
 
 // For k from 0 to below the order.
-static inline Root root_at(const Roots *roots, int64_t k) {
+static inline Entry root_at(const Roots *roots, int64_t k) {
     int64_t order = roots->order;
     bool on_an_axis = 4 * k == order || 2 * k == order || 4 * k == 3 * order; // these must be exact
-    if (!roots->fine || on_an_axis)
-        return root_of_unity(k, order);
-    Root a = roots->coarse[k >> roots->fine_bits];
-    Root b = roots->fine[k & ((INT64_C(1) << roots->fine_bits) - 1)];
-    return (Root){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+    if (!roots->factors || on_an_axis)
+        return rounded(root_of_unity(k, order));
+    int64_t fine_count = INT64_C(1) << roots->fine_bits;
+    int64_t coarse = fine_count + (k >> roots->fine_bits);
+    int64_t fine = k & (fine_count - 1);
+    if (roots->is_single)
+        return (Entry)PRODUCT(roots->factors[coarse].rounded, roots->factors[fine].rounded);
+    return rounded((Root)PRODUCT(roots->factors[coarse].precise, roots->factors[fine].precise));
 }
 
-static inline void put_entry(void *entries, skfft_type type, int64_t index, Root value) {
+static inline void put_entry(void *entries, skfft_type type, int64_t index, Entry value) {
     if (type == SKFFT_F64) {
-        ((double *)entries)[2 * index] = (double)value.re;
-        ((double *)entries)[2 * index + 1] = (double)value.im;
+        ((double *)entries)[2 * index] = value.re;
+        ((double *)entries)[2 * index + 1] = value.im;
     } else {
         ((float *)entries)[2 * index] = (float)value.re;
         ((float *)entries)[2 * index + 1] = (float)value.im;
@@ -63,14 +79,20 @@ static int64_t add_mod(int64_t a, int64_t b, int64_t modulus) {
     return a + b < modulus ? a + b : a + b - modulus;
 }
 
+// The exponent at the start of a row, and its step along the row, are progressions too.
 static void fill_roots(const Table *table, const Roots *roots, void *entries) {
     int64_t order = table->order;
-    for (int64_t row = 0; row < table->rows.count; row++) {
-        int64_t multiple = table->rows.first + row * table->rows.step;
-        int64_t k = floor_mod(multiply_mod(multiple, table->columns.first, order), order);
-        int64_t step = floor_mod(multiply_mod(multiple, table->columns.step, order), order);
-        for (int64_t column = 0; column < table->columns.count; column++, k = add_mod(k, step, order))
-            put_entry(entries, table->type, row * table->columns.count + column, root_at(roots, k));
+    Progression rows = table->rows;
+    Progression columns = table->columns;
+    int64_t first = floor_mod(multiply_mod(rows.first, columns.first, order), order);
+    int64_t first_gain = floor_mod(multiply_mod(rows.step, columns.first, order), order);
+    int64_t step = floor_mod(multiply_mod(rows.first, columns.step, order), order);
+    int64_t step_gain = floor_mod(multiply_mod(rows.step, columns.step, order), order);
+    for (int64_t row = 0; row < rows.count; row++) {
+        for (int64_t column = 0, k = first; column < columns.count; column++, k = add_mod(k, step, order))
+            put_entry(entries, table->type, row * columns.count + column, root_at(roots, k));
+        first = add_mod(first, first_gain, order);
+        step = add_mod(step, step_gain, order);
     }
 }
 
@@ -91,9 +113,9 @@ static void wrap_chirp(const Roots *roots, double *points, int64_t length, int64
         points[2 * j + 1] = -points[2 * j + 1];
     // Where both ends of a mirror pair are negative indices, they swap.
     for (int64_t low = 1, high = length - 1; low < high && high >= outputs; low++, high--) {
-        Root low_point = {points[2 * low], points[2 * low + 1]};
+        Entry low_point = {points[2 * low], points[2 * low + 1]};
         if (low >= outputs)
-            put_entry(points, SKFFT_F64, low, (Root){points[2 * high], points[2 * high + 1]});
+            put_entry(points, SKFFT_F64, low, (Entry){points[2 * high], points[2 * high + 1]});
         put_entry(points, SKFFT_F64, high, low_point);
     }
 }
@@ -127,10 +149,9 @@ static skfft_status fill_spectrum(const Table *table, const Roots *roots, void *
         order_by_powers(table, roots, points);
     skfft_status status = dft(points, length);
     if (table->kind == TABLE_RADER_SPECTRUM) // bin 0 carries the data's mean, and is known exactly
-        put_entry(points, SKFFT_F64, 0, (Root){-1, 0});
-    long double scale = 1.0L / length;
+        put_entry(points, SKFFT_F64, 0, (Entry){-1, 0});
     for (int64_t k = 0; status == SKFFT_OK && k < length; k++)
-        put_entry(entries, table->type, k, (Root){points[2 * k] * scale, points[2 * k + 1] * scale});
+        put_entry(entries, table->type, k, (Entry){points[2 * k] / length, points[2 * k + 1] / length});
     if (points != entries)
         free(points);
     return status;
@@ -153,7 +174,7 @@ skfft_status table_fill(const Table *table, void *entries, HostDft *dft) {
     }
     Roots roots;
     bool chirps = table->kind == TABLE_CHIRP || table->kind == TABLE_CHIRP_SPECTRUM;
-    if (!roots_prepare(&roots, chirps ? 2 * table->order : table->order, entry_count(table)))
+    if (!roots_prepare(&roots, chirps ? 2 * table->order : table->order, entry_count(table), table->type))
         return out_of_memory(table);
     skfft_status status = SKFFT_OK;
     if (table->kind == TABLE_ROOTS)
@@ -162,6 +183,6 @@ skfft_status table_fill(const Table *table, void *entries, HostDft *dft) {
         fill_chirp(&roots, entries, table->type, table->columns.count);
     else
         status = fill_spectrum(table, &roots, entries, dft);
-    free(roots.fine);
+    free(roots.factors);
     return status;
 }
