@@ -80,7 +80,7 @@ Pass *plan_bluestein(const Planner *planner, Lines lines) {
     static const PassKind kind = {"Bluestein row", run, fill};
     int64_t n = lines.points.length;
     Bluestein *self = NEW_PASS(planner, Bluestein, &kind, NULL, n);
-    Pass *child = plan_row(planner, fast_length(2 * n - 1), false, lines.threads);
+    Pass *child = plan_row(planner, COMPLEX, fast_length(2 * n - 1), false, lines.threads);
     const Kernels *kernels = self->pass.kernels;
     double products = 2.0 * child->length / kernels->lanes * 2 * radix_cost(kernels, 2, true);
     self->row_bytes = whole_lines(child->length * planner->point_bytes);

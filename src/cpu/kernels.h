@@ -43,6 +43,7 @@ typedef void Codelet(const Sweep *sweep, const char *in, char *out, int64_t repe
 typedef enum {
     CODELET_ENTER,          // columns to tile
     CODELET_TURN,           // columns to tile, transposed and then twiddled lane by lane
+    CODELET_REAL_TURN,      // the same for real columns, keeping the lower half of the bins
     CODELET_PLAIN,          // within a tile
     CODELET_TWIDDLED,       // within a tile
     CODELET_LEAVE,          // tile to columns
@@ -114,6 +115,11 @@ typedef struct {
     // Between the DFT of n complex points and twice that of the same 2 n reals. See untangle.h.
     void (*untangle_tile)(char *tile, const int32_t *places, int64_t n, const void *twiddles, bool backward);
     void (*untangle_row)(const char *in, char *out, int64_t n, const void *twiddles, bool backward);
+    // The spectrum of an odd number of reals, from its `count` rows of `radix` bins. Each row holds only its
+    // lower half, so the rest are the mirror images of another's.
+    void (*unfold_bins)(const char *rows, ptrdiff_t pitch, int64_t count, int radix, char *out);
+    // From that spectrum to their Hartley transform.
+    void (*spread_bins)(const char *in, char *out, int64_t n);
     // Fills in the upper half of the spectrum of an odd number of reals.
     void (*mirror_tile)(char *tile, const int32_t *places, int64_t n);
 

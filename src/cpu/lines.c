@@ -2,8 +2,6 @@
 #include "cpu/pass.h"
 
 enum {
-    // A turn has a twiddle for each point. Past here, making and reading them costs more than it saves.
-    MOST_TURNED_BYTES = 2 * L2_BYTES,
     // Lengths with no factor above this are never faster as convolutions.
     LARGEST_FAST_FACTOR = 13,
 };
@@ -23,15 +21,13 @@ static Pass *plan_real_rows(const Planner *planner, Lines lines, Pass *best) {
 static Pass *plan_rows(const Planner *planner, Lines lines) {
     Pass *best = NULL;
     int64_t n = lines.points.length;
-    int64_t bytes = n * planner->point_bytes;
     for (const InstructionSet *set = planner->set; set->name; set++) {
         const Kernels *kernels = kernels_of(planner, set);
         best = cheaper_batch(planner, lines, best, plan_across(planner, kernels, lines));
+        best = cheaper_batch(planner, lines, best, plan_turn(planner, kernels, lines));
         if (lines.form != COMPLEX)
             continue;
         best = cheaper_batch(planner, lines, best, plan_short_rows(planner, kernels, lines));
-        if (bytes <= MOST_TURNED_BYTES)
-            best = cheaper_batch(planner, lines, best, plan_turn(planner, kernels, lines));
         best = cheaper_batch(planner, lines, best, plan_four_step(planner, kernels, lines));
     }
     if (lines.form != COMPLEX)
@@ -42,9 +38,9 @@ static Pass *plan_rows(const Planner *planner, Lines lines) {
     return cheaper_batch(planner, lines, best, plan_bluestein(planner, lines));
 }
 
-Pass *plan_row(const Planner *planner, int64_t length, bool in_place, int threads) {
-    Axis points = {length, planner->point_bytes, planner->point_bytes};
-    return plan_rows(planner, (Lines){COMPLEX, points, {.length = 1}, in_place, threads});
+Pass *plan_row(const Planner *planner, Form form, int64_t length, bool in_place, int threads) {
+    Axis points = {length, planner->point_bytes >> (form == REAL_FORWARD), planner->point_bytes};
+    return plan_rows(planner, (Lines){form, points, {.length = 1}, in_place, threads});
 }
 
 Pass *plan_lines(const Planner *planner, Lines lines) {

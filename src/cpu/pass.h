@@ -158,7 +158,7 @@ void describe_tree(const Pass *pass, int depth, Text *text);
 Pass *plan_axes(const Planner *planner, Shape shape);
 Pass *plan_lines(const Planner *planner, Lines lines);
 Pass *plan_batch(const Planner *planner, Lines rows, Pass *child);
-Pass *plan_row(const Planner *planner, int64_t length, bool in_place, int threads); // one, complex
+Pass *plan_row(const Planner *planner, Form form, int64_t length, bool in_place, int threads); // one, forward
 Pass *plan_columns(const Planner *planner, const Kernels *kernels, Lines lines);
 // `width` columns that fill their rows, for calls with that many lines.
 Pass *plan_packed_columns(const Planner *planner, const Kernels *kernels, int64_t length, int64_t width,

@@ -16,7 +16,8 @@ enum { NEVER = -1 }; // when an unwanted output is ready
 typedef struct {
     const char *name;
     const char *loop, *condition; // in simd/codelet.h or simd/interleaved.h
-    bool to_columns, twiddled, interleaved;
+    bool to_columns, twiddled;
+    bool is_real, interleaved; // interleaved points count as real: see simd/interleaved.h
 } Family;
 
 static const Family families[CODELET_KINDS] = {
@@ -26,9 +27,12 @@ static const Family families[CODELET_KINDS] = {
     [CODELET_LEAVE] = {"leave", "run_from_tile", "BUILDS", .to_columns = true},
     [CODELET_TWIDDLED_LEAVE] = {"twiddled_leave", "run_from_tile", "BUILDS", .to_columns = true,
                                 .twiddled = true},
-    [CODELET_TURN] = {"turn", "run_turning", "TURNS", .interleaved = true},
-    [CODELET_SHORT_ROWS] = {"short_rows", "run_short_rows", "FILLS_SQUARE", .interleaved = true},
-    [CODELET_SHORT_COLUMNS] = {"short_columns", "run_short_columns", "BUILDS", .interleaved = true},
+    [CODELET_TURN] = {"turn", "run_turning", "TURNS", .is_real = true, .interleaved = true},
+    [CODELET_REAL_TURN] = {"real_turn", "run_real_turning", "TURNS", .is_real = true},
+    [CODELET_SHORT_ROWS] = {"short_rows", "run_short_rows", "FILLS_SQUARE", .is_real = true,
+                            .interleaved = true},
+    [CODELET_SHORT_COLUMNS] = {"short_columns", "run_short_columns", "BUILDS", .is_real = true,
+                               .interleaved = true},
 };
 
 typedef struct {
@@ -42,10 +46,12 @@ typedef struct {
 // Each codelet costs build time, so the rarer radices come only in the kinds that they most need.
 static bool is_wanted(CodeletKind kind, int radix) {
     if (radix == 1)
-        return !families[kind].interleaved && !families[kind].twiddled;
+        return !families[kind].is_real && !families[kind].twiddled;
+    if (kind == CODELET_REAL_TURN && radix % 2 == 0)
+        return false;
     if (radix <= 16 || radix == 20 || radix == 25 || radix == 32)
         return true;
-    if (families[kind].interleaved)
+    if (families[kind].is_real)
         return radix == 24 || radix == 27;
     return kind == CODELET_PLAIN && smallest_factor(radix) == radix;
 }
@@ -56,7 +62,7 @@ static Complex parameter(Function *f, int slot) {
 }
 
 static void print_load(const Printer *p, int slot) {
-    if (families[p->kind].interleaved)
+    if (families[p->kind].is_real)
         printf("Slot x%d = {*(const LooseVector *)(from + %d * from_leg)};\n", slot, slot);
     else if (slot < TWIDDLES)
         printf("Slot x%d = load_%s(from + %d * from_leg);\n", slot,
@@ -126,13 +132,18 @@ static void print_slot(const Printer *p, Complex value) {
 }
 
 static void print_store(Printer *p, int leg, int radix, Complex value) {
+    const Family *family = &families[p->kind];
+    // Of a bin and its mirror image, slots hold the lower. Interleaved points take either, so spare a sign.
+    if (family->interleaved ? value.im < 0 : family->is_real && 2 * leg > radix) {
+        leg = (radix - leg) % radix;
+        value = conjugate(value);
+    }
     define_slot(p, value);
-    if (families[p->kind].interleaved) // of a bin and its mirror image, the one that needs no negation
-        printf("store_bins(to, to_leg, %d, %d, x%d, ", value.im < 0 ? (radix - leg) % radix : leg, radix,
-               GAIN);
+    if (family->interleaved)
+        printf("store_bins(to, to_leg, %d, %d, x%d, ", leg, radix, GAIN);
     else
-        printf("store_%s(to + %d * to_leg, ", families[p->kind].to_columns ? "points" : "slot", leg);
-    print_slot(p, families[p->kind].interleaved ? (Complex){value.re, abs(value.im)} : value);
+        printf("store_%s(to + %d * to_leg, ", family->to_columns ? "points" : "slot", leg);
+    print_slot(p, value);
     printf(");\n");
 }
 
@@ -145,9 +156,8 @@ static void mark_live(Function *f, Value value) {
         mark_live(f, node->operand[i]);
 }
 
-// Interleaved points count as real (see simd/interleaved.h), so of each bin and its mirror image only the one
-// that is ready first is kept. They go in as imaginary parts, or the butterfly would keep the lower half,
-// which costs more.
+// Of each bin of real points and its mirror image, keeps the one that is ready first. The points went in as
+// imaginary parts, or the butterfly would have kept the lower half, which costs more.
 static void keep_half(Complex *x, int *ready, int radix) {
     for (int k = 0; k < radix; k++)
         x[k] = (Complex){x[k].im, -x[k].re};
@@ -163,7 +173,7 @@ static Radix print_butterfly(Arena *arena, CodeletKind kind, int radix) {
     Complex x[MAX_RADIX];
     for (int k = 0; k < radix; k++) {
         x[k] = parameter(f, k);
-        if (family->interleaved)
+        if (family->is_real)
             x[k] = (Complex){ZERO, x[k].re};
         if (kind == CODELET_ENTER)
             x[k] = (Complex){ir_mul(f, x[k].re, gain.re), ir_mul(f, x[k].im, gain.im)};
@@ -176,7 +186,7 @@ static Radix print_butterfly(Arena *arena, CodeletKind kind, int radix) {
     int ready[MAX_RADIX];
     for (int k = 0; k < radix; k++)
         ready[k] = (int)max64(first - 1, max64(abs(x[k].re), abs(x[k].im)));
-    if (family->interleaved)
+    if (family->is_real)
         keep_half(x, ready, radix);
     for (int k = 0; k < radix; k++) {
         if (family->to_columns)

@@ -58,7 +58,7 @@ Pass *plan_rader(const Planner *planner, Lines lines) {
         largest_factor(p - 1) > LARGEST_FACTOR)
         return NULL;
     Rader *self = NEW_PASS(planner, Rader, &kind, NULL, p);
-    Pass *child = plan_row(planner, p - 1, false, lines.threads);
+    Pass *child = plan_row(planner, COMPLEX, p - 1, false, lines.threads);
     self->row_bytes = whole_lines(p * planner->point_bytes);
     self->pass.children[0] = child;
     self->pass.cost = 2 * child->cost + PERMUTING_COST * p + 8 * CALL_COST;

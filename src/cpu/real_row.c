@@ -36,7 +36,7 @@ Pass *plan_even_real(const Planner *planner, const Kernels *kernels, Lines lines
     if (lines.points.length % 2 || n / 2 < kernels->lanes)
         return NULL;
     RealRow *self = NEW_PASS(planner, RealRow, &kind, kernels, lines.points.length);
-    Pass *half = plan_row(planner, n, lines.in_place || lines.form == REAL_BACKWARD, lines.threads);
+    Pass *half = plan_row(planner, COMPLEX, n, lines.in_place || lines.form == REAL_BACKWARD, lines.threads);
     int64_t slots = ceil_div(n / 2, kernels->lanes);
     self->form = lines.form;
     self->pass.children[0] = half;
@@ -59,42 +59,43 @@ static void convert(const Kernels *kernels, Patch to, Patch from, int64_t count)
     }
 }
 
-// Backward, the signal is twice the real part of the transform of the lower half with half its DC.
-static void run_odd(const Pass *pass, const Call *call) {
-    const RealRow *self = (const RealRow *)pass;
+static void run_odd_forward(const Pass *pass, const Call *call) {
     int64_t n = pass->length;
     size_t point = pass->point_bytes;
-    size_t half_bytes = (n / 2 + 1) * point;
     char *signal = call->scratch;
     char *spectrum = signal + whole_lines(n * point);
     char *scratch = spectrum + whole_lines(n * point);
-    Patch points = {signal, 1, 0, precision_of(pass->kernels), true};
-    if (self->form == REAL_FORWARD) {
-        convert(pass->kernels, points, (Patch){(char *)call->in, 1, 0, points.type, false}, n);
-        run_pass(pass->children[0], &(Call){signal, spectrum, scratch, 1, call->gain, false, call->ahead});
-        memset(spectrum + point / 2, 0, point / 2);
-        memcpy(call->out, spectrum, half_bytes);
-    } else {
-        memcpy(spectrum, call->in, half_bytes);
-        memset(spectrum + half_bytes, 0, n * point - half_bytes);
-        memset(spectrum + point / 2, 0, point / 2);
-        pass->kernels->accumulate(spectrum, spectrum, -0.5);
-        run_pass(pass->children[0], &(Call){spectrum, signal, scratch, 1, 2 * call->gain, true, call->ahead});
-        convert(pass->kernels, (Patch){call->out, 1, 0, points.type, false}, points, n);
-    }
+    skfft_type type = precision_of(pass->kernels);
+    convert(pass->kernels, (Patch){signal, 1, 0, type, true}, (Patch){(char *)call->in, 1, 0, type, false},
+            n);
+    run_pass(pass->children[0], &(Call){signal, spectrum, scratch, 1, call->gain, false, call->ahead});
+    memset(spectrum + point / 2, 0, point / 2);
+    memcpy(call->out, spectrum, (n / 2 + 1) * point);
+}
+
+// The spectrum gives the signal's Hartley transform, which is its own inverse, and a forward DFT computes.
+static void run_odd_backward(const Pass *pass, const Call *call) {
+    char *row = call->scratch;
+    char *scratch = row + whole_lines((pass->length / 2 + 1) * pass->point_bytes);
+    pass->kernels->spread_bins(call->in, row, pass->length);
+    run_pass(pass->children[0], &(Call){row, row, scratch, 1, call->gain, false, call->ahead});
+    pass->kernels->spread_bins(row, call->out, pass->length);
 }
 
 Pass *plan_odd_real(const Planner *planner, Lines lines) {
-    static const PassKind kind = {"odd real row", run_odd, NULL};
+    static const PassKind forward = {"odd real row", run_odd_forward, NULL};
+    static const PassKind backward = {"Hartley row", run_odd_backward, NULL};
     static const double COPY_COST = 1; // cycles for each point
     int64_t n = lines.points.length;
     if (n % 2 == 0)
         return NULL;
-    RealRow *self = NEW_PASS(planner, RealRow, &kind, NULL, n);
-    Pass *whole = plan_row(planner, n, false, lines.threads);
-    self->form = lines.form;
-    self->pass.children[0] = whole;
-    self->pass.cost = whole->cost + COPY_COST * n + 6 * CALL_COST;
-    self->pass.scratch_bytes = 2 * whole_lines(n * planner->point_bytes) + whole->scratch_bytes;
-    return &self->pass;
+    bool is_forward = lines.form == REAL_FORWARD;
+    Pass *pass = NEW_PASS(planner, Pass, is_forward ? &forward : &backward, NULL, n);
+    Pass *child = plan_row(planner, is_forward ? COMPLEX : REAL_FORWARD, n, !is_forward, lines.threads);
+    pass->children[0] = child;
+    pass->cost = child->cost + COPY_COST * n + 6 * CALL_COST;
+    pass->scratch_bytes =
+        child->scratch_bytes + (is_forward ? 2 * whole_lines(n * planner->point_bytes)
+                                           : whole_lines((n / 2 + 1) * planner->point_bytes));
+    return pass;
 }

@@ -1,5 +1,6 @@
 // A row that fits the cache, as a matrix of `radix` rows. One codelet transforms its columns, twiddles
 // them and turns the matrix over in registers. The rows are then lanes, and leave as columns.
+// An odd number of reals needs only the lower half of those rows.
 #include "cpu/lanes.h"
 #include "support/error.h"
 
@@ -27,6 +28,17 @@ static void run(const Pass *pass, const Call *call) {
                     call->out + stride - pass->kernels->slot_bytes, stride, 1, exit_gain(call), call->ahead);
 }
 
+static void run_real(const Pass *pass, const Call *call) {
+    const Turn *self = (const Turn *)pass;
+    const Lanes *lanes = &self->lanes;
+    ptrdiff_t pitch = self->whole * pass->kernels->slot_bytes;
+    char *rows = call->scratch + self->whole * lanes->tile_bytes;
+    self->turn.codelet(&self->turn.sweep, call->in, call->scratch, 1, 0, entry_gain(call), call->ahead);
+    lanes_transform(lanes, call->scratch, self->whole, call->ahead);
+    lanes_leave(lanes, call->scratch, rows, pitch, self->whole, exit_gain(call), call->ahead);
+    pass->kernels->unfold_bins(rows, pitch, lanes->length, self->turn.sweep.radix, call->out);
+}
+
 static skfft_status fill(Pass *pass, HostDft *dft) {
     (void)dft;
     Turn *self = (Turn *)pass;
@@ -35,52 +47,67 @@ static skfft_status fill(Pass *pass, HostDft *dft) {
     TRY(fill_lanes(&self->lanes, pass->table));
     sweep->places = self->lanes.before;
     sweep->twiddles = twiddles;
-    return fill_root_slots(pass->kernels, twiddles, pass->length, (Progression){self->lanes.length, 0, 1},
-                           (Progression){sweep->radix, 0, 1});
+    return fill_root_slots(
+        pass->kernels, twiddles, pass->length, (Progression){self->lanes.length, 0, 1},
+        (Progression){self->partial ? sweep->radix : self->whole * pass->kernels->lanes, 0, 1});
 }
 
-static double cost_of(const Lanes *lanes, int radix) {
+static double cost_of(const Lanes *lanes, int radix, bool is_real) {
     // Cycles for each vector, fitted to timings of 100 lengths with every radix on Zen 3.
     static const double TURNING_COST = 0.5; // for each round of shuffles, and for twiddling and storing
     static const double TILES_COST = 0.5;   // more, if there are several tiles
     // Shares of a spill from the cache: more for each leg, and if the legs crowd into few sets.
     static const double LEAST_SHARE = 0.15, LEG_SHARE = 0.0125, CROWDED_SHARE = 0.35;
     const Kernels *kernels = lanes->kernels;
-    int tiles = (int)ceil_div(radix, kernels->lanes);
-    int64_t leg_bytes = lanes->length * point_bytes(kernels);
+    int tiles = (int)ceil_div(ceil_div(radix, 1 + is_real), kernels->lanes);
+    int64_t leg_bytes = lanes->length * point_bytes(kernels) >> is_real;
     bool is_crowded = radix > CACHE_WAYS && leg_bytes % CROWDED_BYTES == 0;
-    double turning = TURNING_COST * tiles * kernels->lanes * (__builtin_ctz(kernels->lanes) + 4) +
-                     TILES_COST * (tiles > 1) * radix;
+    double turning =
+        TURNING_COST * (tiles << is_real) * kernels->lanes * (__builtin_ctz(kernels->lanes) + 4) +
+        TILES_COST * (tiles > 1) * radix;
     double busy = interleaved_cost(kernels, radix) + width_factor(kernels) * turning;
     // Input, output, tiles and twiddles are each the size of the row.
     double waiting = radix * spill_cost(4 * radix * leg_bytes) *
                      (LEAST_SHARE + LEG_SHARE * radix + is_crowded * CROWDED_SHARE);
-    return ceil_div(2 * lanes->length, kernels->lanes) * (busy + waiting) + tiles * lanes->cost;
+    return ceil_div(leg_bytes, kernels->slot_bytes / 2) * (busy + waiting) +
+           tiles * (lanes->cost + is_real * CYCLES_PER_SLOT * lanes->length);
 }
 
-Pass *plan_turn(const Planner *planner, const Kernels *kernels, Lines lines) {
-    static const PassKind kind = {"turned row", run, fill};
-    int64_t n = lines.points.length;
-    Lanes lanes = {0};
+// Returns the cheapest radix and plans its lanes, or returns zero.
+static int choose_radix(Lanes *lanes, const Kernels *kernels, int64_t n, bool is_real) {
     int radix = 0;
-    for (int r = 2; r <= MAX_RADIX && n / r >= kernels->lanes / 2; r++) {
+    for (int r = 2; r <= MAX_RADIX && n / r >= kernels->lanes >> !is_real; r++) {
         Lanes other;
-        if (n % r || !kernels->radices[r].codelet[CODELET_TURN] ||
+        if (n % r || !kernels->radices[r].codelet[is_real ? CODELET_REAL_TURN : CODELET_TURN] ||
             !plan_lanes(&other, kernels, n / r, false, true))
             continue;
-        if (!radix || cost_of(&other, r) < cost_of(&lanes, radix)) {
-            lanes = other;
+        if (!radix || cost_of(&other, r, is_real) < cost_of(lanes, radix, is_real)) {
+            *lanes = other;
             radix = r;
         }
     }
+    return radix;
+}
+
+Pass *plan_turn(const Planner *planner, const Kernels *kernels, Lines lines) {
+    static const PassKind kinds[] = {{"turned row", run, fill}, {"turned real row", run_real, fill}};
+    // A turn has a twiddle for each point. Past here, making and reading them costs more than it saves.
+    enum { MOST_BYTES = 2 * L2_BYTES };
+    int64_t n = lines.points.length;
+    bool is_real = lines.form == REAL_FORWARD;
+    if (lines.form == REAL_BACKWARD || (is_real && n % 2 == 0) ||
+        n * planner->point_bytes >> is_real > MOST_BYTES)
+        return NULL;
+    Lanes lanes = {0};
+    int radix = choose_radix(&lanes, kernels, n, is_real);
     if (!radix)
         return NULL;
-    Turn *self = NEW_PASS(planner, Turn, &kind, kernels, n);
+    Turn *self = NEW_PASS(planner, Turn, &kinds[is_real], kernels, n);
     self->lanes = lanes;
-    self->turn = (Stage){kernels->radices[radix].codelet[CODELET_TURN],
+    self->turn = (Stage){kernels->radices[radix].codelet[is_real ? CODELET_REAL_TURN : CODELET_TURN],
                          .sweep = {radix, lanes.length, .out.repeat = lanes.tile_bytes}};
-    self->whole = radix / kernels->lanes;
-    self->partial = radix % kernels->lanes;
+    self->whole = is_real ? ceil_div(radix / 2 + 1, kernels->lanes) : radix / kernels->lanes;
+    self->partial = !is_real && radix % kernels->lanes;
     self->pass.lanes = &self->lanes;
     self->distance = lines.lines.in;
     // Short rows with one tile each go several to a call, and their tiles leave as repeats.
@@ -88,8 +115,9 @@ Pass *plan_turn(const Planner *planner, const Kernels *kernels, Lines lines) {
         self->pass.lines = min64(lines.lines.length, ceil_div(FEWEST_SLOTS, lanes.length));
         self->lanes.stages[lanes.count - 1].sweep.out.repeat = lines.lines.out;
     }
-    self->pass.cost = cost_of(&lanes, radix) * self->pass.lines + 4 * CALL_COST;
-    self->pass.scratch_bytes = (self->whole * self->pass.lines + self->partial) * lanes.tile_bytes;
+    self->pass.cost = cost_of(&lanes, radix, is_real) * self->pass.lines + 4 * CALL_COST;
+    self->pass.scratch_bytes =
+        (self->whole * (self->pass.lines + is_real) + self->partial) * lanes.tile_bytes;
     self->pass.table_bytes =
         lanes.table_bytes + (self->whole + self->partial) * lanes.length * kernels->slot_bytes;
     return &self->pass;

@@ -1,9 +1,11 @@
 // The loops around a printed butterfly.
 #pragma once
-#include "cpu/simd/vector.h"
+#include "printed_steps.h"
 
 // The large butterflies take most of the build's time, and gain little with 128 bits.
 #define BUILDS(radix) ((radix) <= 16 || VECTOR_BYTES > 16)
+// A turn needs a vector of bins. Beyond eight vectors of them it only spills.
+#define TURNS(radix) (BUILDS(radix) && (radix) >= LANES && (radix) <= 8 * LANES)
 
 // What the printer prints. It knows the gain as slot 64.
 #define BODY_PARAMETERS                                                                                      \
@@ -35,6 +37,37 @@ INLINE void run_entering(Work w) {
             w.body(opaque(from), s.in.leg * w.stride, opaque(to), sizeof(Slot), NULL, w.gain);
             fetch_ahead(w.ahead, w.radix);
         }
+    }
+}
+
+// A butterfly for each vector of `count` real columns. Its bins become the lanes, and the columns the points,
+// of as many tiles as they fill.
+INLINE void run_real_turning(Work w) {
+    Sweep s = *w.sweep;
+    Slot bins[MAX_RADIX / 2];
+    for (int64_t next = 0; next < s.count; next += LANES) {
+        int64_t column = clamped(next, s.count);
+        const Slot *twiddles = (const Slot *)s.twiddles + column;
+        char *tile = w.out;
+        w.body(opaque(w.in + column * sizeof(Real)), s.count * sizeof(Real), (char *)bins, sizeof(Slot), NULL,
+               w.gain);
+        UNROLLED for (int first = 0; 2 * first < w.radix;
+                      first += LANES, tile += s.out.repeat, twiddles += s.count) {
+            Vector re[LANES];
+            Vector im[LANES];
+            UNROLLED for (int lane = 0; lane < LANES; lane++) {
+                int k = 2 * (first + LINE_IN(lane)) < w.radix ? first + LINE_IN(lane) : 0;
+                re[lane] = bins[k].re * w.gain.re;
+                im[lane] = bins[k].im * w.gain.re;
+            }
+            transpose(re);
+            transpose(im);
+            UNROLLED for (int i = 0; i < LANES; i++) {
+                store_slot(tile + s.places[column + i],
+                           step_multiply((Slot){re[i], im[i]}, load_slot(twiddles + i)));
+            }
+        }
+        fetch_ahead(w.ahead, w.radix / 2);
     }
 }
 

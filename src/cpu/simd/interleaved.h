@@ -3,10 +3,7 @@
 // radix - k as c + i s and c - i s, where c and s are now complex.
 #pragma once
 #include "cpu/simd/codelet.h"
-#include "printed_steps.h"
 
-// A turn needs a vector of bins. Beyond eight vectors of them it only spills.
-#define TURNS(radix) (BUILDS(radix) && (radix) >= LANES && (radix) <= 8 * LANES)
 #define FILLS_SQUARE(radix) (BUILDS(radix) && (radix) >= POINTS)
 
 // The gain has factors for the parts of c, and for those of s once they are swapped.

@@ -2,6 +2,7 @@
 #pragma once
 #include "cpu/simd/columns.h"
 #include "cpu/simd/matrix.h"
+#include "cpu/simd/odd.h"
 #include "cpu/simd/planes.h"
 #include "cpu/simd/points.h"
 #include "cpu/simd/prime.h"
@@ -23,6 +24,8 @@ const Kernels KERNELS = {
     .store_twisted = store_twisted,
     .untangle_tile = untangle_tile,
     .untangle_row = untangle_row,
+    .unfold_bins = unfold_bins,
+    .spread_bins = spread_bins,
     .mirror_tile = mirror_tile,
     .multiply = multiply,
     .rotate_rows = rotate_rows,

@@ -39,8 +39,17 @@ static void rotate_rows(char *points, int64_t rows, int64_t width, const char *f
     }
 }
 
+// Points of eight bytes are put together in a vector, since stores are scarcer than loads.
 static void gather(char *out, const char *in, const int32_t *indices, int64_t count) {
-    _Pragma("GCC unroll 4") for (int64_t i = 0; i < count; i++) {
+    typedef double Eight __attribute__((may_alias, aligned(REAL_BYTES)));
+    typedef double Eights __attribute__((vector_size(VECTOR_BYTES), may_alias, aligned(REAL_BYTES)));
+    int64_t i = 0;
+    for (; sizeof(Pair) == sizeof(Eight) && i + POINTS <= count; i += POINTS) {
+        Eights x = {0};
+        UNROLLED for (int k = 0; k < POINTS; k++) x[k] = ((const Eight *)in)[indices[i + k]];
+        *(Eights *)((Pair *)out + i) = x;
+    }
+    _Pragma("GCC unroll 4") for (; i < count; i++) {
         memcpy(out + i * sizeof(Pair), in + indices[i] * sizeof(Pair), sizeof(Pair));
     }
 }

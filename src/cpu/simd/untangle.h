@@ -69,9 +69,3 @@ static void untangle_row(const char *in, char *out, int64_t n, const void *twidd
         to[n] = (Pair){2 * (first.re - first.im), 0};
     }
 }
-
-static void mirror_tile(char *tile, const int32_t *places, int64_t n) {
-    ((Slot *)(tile + places[0]))->im = (Vector){0};
-    for (int64_t k = 1; 2 * k < n; k++)
-        store_slot(tile + places[n - k], step_conjugate(load_slot(tile + places[k]), (Slot){0}));
-}
