@@ -1,7 +1,7 @@
 # The reference and the checks, which the tests use too. They see only the public API.
 add_library(skfft_check STATIC
-    check/common.c check/dft.c check/draw.c check/full.c check/layout.c check/number.c check/reference.c
-    bench/cuda.c bench/library.c bench/rig.c bench/trial.c)
+    check/common.c check/compare.c check/dft.c check/draw.c check/full.c check/layout.c check/number.c
+    check/reference.c bench/cuda.c bench/library.c bench/rig.c bench/trial.c)
 target_include_directories(skfft_check PUBLIC .)
 target_link_libraries(skfft_check PUBLIC skfft m ${CMAKE_DL_LIBS})
 find_package(OpenMP COMPONENTS C)

@@ -8,7 +8,7 @@ int64_t smooth_below(int64_t n, int largest_prime) {
     return n;
 }
 
-static int64_t random_length(Random *random, int64_t low, int64_t limit) {
+int64_t random_length(Random *random, int64_t low, int64_t limit) {
     static const int largest_primes[] = {2, 2, 3, 5, 7, 7, 13, 31};
     int64_t n = random_magnitude(random, low, limit);
     return one_in(random, 3) ? n : smooth_below(n, RANDOM_CHOICE(random, largest_primes));

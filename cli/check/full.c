@@ -1,5 +1,5 @@
 #include "check/full.h"
-#include "check/reference.h"
+#include "check/compare.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -108,14 +108,10 @@ static bool execute(Check *check) {
     return succeeded(skfft_synchronize(device, NULL));
 }
 
-// Copies the elements that an array addresses on some axes, from one image of a block to another.
-static void copy_elements(char *to, char *from, const Block *block, const Array *array, Index index,
-                          unsigned axes) {
-    int64_t bytes = element_bytes(array);
-    do {
-        int64_t offset = element_place(array, &index) * bytes;
-        memcpy(lowest_address(to, block, array) + offset, lowest_address(from, block, array) + offset, bytes);
-    } while (next_index(&index, array->shape, axes));
+// From one image of a block to another.
+static void copy_image(char *to, char *from, const Block *block, const Array *array, Index index,
+                       unsigned axes) {
+    copy_elements(lowest_address(to, block, array), lowest_address(from, block, array), array, index, axes);
 }
 
 // The offset from index 0 of the first byte that differs.
@@ -134,9 +130,9 @@ static bool only_output_changed(const Check *check) {
             continue;
         char *allowed = memcpy(allocate(block->bytes, 1), block->before, block->bytes);
         if (block == check->out)
-            copy_elements(allowed, block->after, block, &check->layout.arrays[OUT], (Index){0}, all_axes);
+            copy_image(allowed, block->after, block, &check->layout.arrays[OUT], (Index){0}, all_axes);
         if (block == check->out && i == IN)
-            copy_elements(allowed, block->after, block, &check->layout.arrays[IN], (Index){0}, all_axes);
+            copy_image(allowed, block->after, block, &check->layout.arrays[IN], (Index){0}, all_axes);
         if (i == WORK)
             memcpy(allowed + block->origin, block->after + block->origin, block->bytes - 2 * block->origin);
         long long at = first_difference(allowed, block->after, block);
@@ -145,76 +141,6 @@ static bool only_output_changed(const Check *check) {
             return FAIL("byte %lld from the pointer to the %s was changed", at, block_names[i]);
     }
     return true;
-}
-
-typedef struct {
-    long double error, size, typical_size; // sums of squares
-    long double peak, worst;               // the largest squares of a value and of an error
-    Index worst_index;
-    Complex worst_found, worst_wanted;
-} Tally;
-
-static void merge(Tally *total, const Tally *part) {
-    Tally merged = part->worst > total->worst ? *part : *total;
-    merged.error = total->error + part->error;
-    merged.size = total->size + part->size;
-    merged.typical_size = total->typical_size + part->typical_size;
-    merged.peak = fmaxl(total->peak, part->peak);
-    *total = merged;
-}
-
-static Tally tally_member(const Reference *reference, const Array *out, Index index) {
-    // Half precision has no relative accuracy below its smallest normal number.
-    long double least_typical = out->type == SKFFT_F16 ? 0x1p-28 : 0;
-    Member member = reference_member(reference, &index);
-    long double typical = fmaxl(member.typical, least_typical);
-    Tally tally = {.peak = typical};
-    do {
-        Complex wanted = reference_output(reference, &member, &index);
-        Complex found = read_element(out, element_place(out, &index));
-        long double error = isnan(squared(found)) ? INFINITY : squared(found - wanted);
-        tally.error += error;
-        tally.size += squared(wanted);
-        tally.typical_size += typical;
-        tally.peak = fmaxl(tally.peak, squared(wanted));
-        if (error > tally.worst) {
-            tally.worst = error;
-            tally.worst_index = index;
-            tally.worst_found = found;
-            tally.worst_wanted = wanted;
-        }
-    } while (next_index(&index, out->shape, reference->layout->problem.axes));
-    member_destroy(&member);
-    return tally;
-}
-
-static bool matches_reference(const Check *check, double *largest_error) {
-    // The largest error may be this many times the L2 limit, relative to the largest value.
-    enum { PEAK_ALLOWANCE = 4 };
-    const Layout *layout = &check->layout;
-    Array out = layout->arrays[OUT];
-    out.values = lowest_address(check->out->after, check->out, &out);
-    Reference reference = reference_create(layout);
-    int64_t members = index_count(out.shape, batch_axes(layout));
-    Tally total = {0};
-#pragma omp parallel for num_threads(reference_threads) if (members > 1)
-    for (int64_t member = 0; member < members; member++) {
-        Index index = {0};
-        set_index(&index, out.shape, batch_axes(layout), member);
-        Tally tally = tally_member(&reference, &out, index);
-#pragma omp critical
-        merge(&total, &tally);
-    }
-    reference_destroy(&reference);
-
-    double limit = error_limit(layout);
-    double error = total.error > 0 ? (double)sqrtl(total.error / fmaxl(total.size, total.typical_size)) : 0;
-    *largest_error = fmax(*largest_error, error);
-    if (error <= limit && sqrtl(total.worst) <= PEAK_ALLOWANCE * limit * sqrtl(total.peak))
-        return true;
-    return FAIL("error %.2g, limit %.2g; out%s is %.9Lg%+.9Lgi and should be %.9Lg%+.9Lgi", error, limit,
-                index_text(&total.worst_index, out.rank), creall(total.worst_found),
-                cimagl(total.worst_found), creall(total.worst_wanted), cimagl(total.worst_wanted));
 }
 
 static bool repeats_exactly(Check *check) {
@@ -237,10 +163,10 @@ static bool repeats_exactly(Check *check) {
     bool ok = execute(check);
     if (ok) {
         char *second = memcpy(allocate(block->bytes, 1), first, block->bytes);
-        copy_elements(second, block->after, block, out, (Index){0}, (1U << out->rank) - 1);
+        copy_image(second, block->after, block, out, (Index){0}, (1U << out->rank) - 1);
         set_index(&victim, out->shape, layout->problem.axes, 0);
         if (plants_nan)
-            copy_elements(second, first, block, out, victim, layout->problem.axes);
+            copy_image(second, first, block, out, victim, layout->problem.axes);
         long long at = first_difference(first, second, block);
         if (at < block->bytes - block->origin)
             ok = FAIL("byte %lld of the output differs in a second run%s%s", at,
@@ -255,8 +181,11 @@ static bool repeats_exactly(Check *check) {
 static bool check_call(Check check, InputRule *rule, double *error) {
     if (check.direction)
         check.layout.problem.direction = check.direction;
-    bool ok = create_blocks(&check, rule) && execute(&check) && matches_reference(&check, error) &&
-              only_output_changed(&check) && (check.direction || repeats_exactly(&check));
+    bool ok =
+        create_blocks(&check, rule) && execute(&check) &&
+        matches_reference(&check.layout,
+                          lowest_address(check.out->after, check.out, &check.layout.arrays[OUT]), error) &&
+        only_output_changed(&check) && (check.direction || repeats_exactly(&check));
     for (Block *block = check.blocks; block < check.blocks + BLOCK_COUNT; block++) {
         if (block->device)
             skfft_free(check.layout.problem.device, block->device);

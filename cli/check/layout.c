@@ -1,6 +1,7 @@
 #include "check/layout.h"
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static Array make_array(skfft_type type, int parts, int rank, const int64_t *shape, const int64_t *strides) {
     Array array = {.type = type, .parts = parts, .rank = rank, .span = 1};
@@ -143,6 +144,14 @@ Complex read_element(const Array *array, int64_t place) {
     double real = read_number(array->values, array->type, number);
     return __builtin_complex(real,
                              array->parts == 2 ? read_number(array->values, array->type, number + 1) : 0);
+}
+
+void copy_elements(char *to, const char *from, const Array *array, Index index, unsigned axes) {
+    int64_t bytes = element_bytes(array);
+    do {
+        int64_t offset = element_place(array, &index) * bytes;
+        memcpy(to + offset, from + offset, bytes);
+    } while (next_index(&index, array->shape, axes));
 }
 
 int64_t index_count(const int64_t *shape, unsigned axes) {

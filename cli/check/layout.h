@@ -61,6 +61,8 @@ bool is_nested(const Array *array);
 // In elements, from the lowest address.
 int64_t element_place(const Array *array, const Index *index);
 Complex read_element(const Array *array, int64_t place);
+// Copies the elements along some axes from an index on. Both pointers are to the lowest address.
+void copy_elements(char *to, const char *from, const Array *array, Index index, unsigned axes);
 
 // These count over the given axes of a shape, last axis fastest, and leave the other axes alone.
 int64_t index_count(const int64_t *shape, unsigned axes);
