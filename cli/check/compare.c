@@ -47,6 +47,7 @@ bool matches_reference(const Layout *layout, const void *output, double *largest
     enum { PEAK_ALLOWANCE = 4 };
     Array out = layout->arrays[OUT];
     out.values = output;
+    out.is_noise = false;
     Reference reference = reference_create(layout);
     int64_t members = index_count(out.shape, batch_axes(layout));
     Tally total = {0};

@@ -1,4 +1,4 @@
-// Runs a classic plan and compares it with a direct DFT, laid out by the documented address formula.
+// Runs a classic plan and compares it with the reference, laid out by the documented address formula.
 #pragma once
 #include "expect.h"
 
@@ -6,13 +6,13 @@ typedef struct {
     int embed[3];
     int stride, dist; // with no stride, the embed is passed as NULL
     int skew;         // elements from the allocation to the pointer that is passed
-} Layout;
+} Embedding;
 
 typedef struct {
     mufftType type;
     int n[3]; // as many as the rank
     int batch;
-    Layout in, out;
+    Embedding in, out;
     bool in_place;
     bool unpadded;       // packed real rows are not padded in place
     skfft_type storage;  // for 16-bit data
@@ -20,6 +20,10 @@ typedef struct {
     bool untyped;        // run with XtExec
     musaStream_t stream; // the one that the plan has been given
 } Case;
+
+int rank_of(const Case *c);
+bool has_real_input(const Case *c);
+bool has_real_output(const Case *c);
 
 mufftHandle plan_many(Case c);
 // Plans an empty handle with XtMakePlanMany, and returns the work size.

@@ -3,9 +3,6 @@
 
 #include "check/common.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 enum { STREAMS = 2 };
 
 static musaStream_t streams[STREAMS];
@@ -20,25 +17,16 @@ static void destroy_streams(void) {
         SUCCEEDS(musaStreamDestroy(streams[i]));
 }
 
-static mufftHandle handle_without_work_area(void) {
-    mufftHandle plan = empty_handle();
-    SUCCEEDS(mufftSetAutoAllocation(plan, 0));
-    return plan;
-}
-
 // PyTorch, CuPy and XLA lend a plan some dirty memory from a pool, or NULL, for each execution.
 static void run_with_lent_areas(mufftHandle plan, Case c, size_t size) {
-    char *dirt = allocate(size + 1, 1);
-    memset(dirt, 0x7f, size);
     for (int i = 0; i < STREAMS; i++) {
-        void *area = size > 0 ? device_copy(dirt, size) : NULL;
+        void *area = dirty_area(size);
         c.stream = streams[i];
         SUCCEEDS(mufftSetStream(plan, c.stream));
         SUCCEEDS(mufftSetWorkArea(plan, area));
         check_run(plan, c);
         SUCCEEDS(musaFree(area));
     }
-    free(dirt);
     SUCCEEDS(mufftDestroy(plan));
 }
 
@@ -88,7 +76,7 @@ static void jax(void) {
 
 // Each plan runs on slices of one box of 4 x 5 x 6, so what lies between its elements must stay.
 static void heffte(void) {
-    const Layout rows = {{6}, 1, 6, 0}, columns = {{5}, 6, 1, .skew = 30}, outer_axes = {{4, 30}, 1, 6, 0};
+    const Embedding rows = {{6}, 1, 6, 0}, columns = {{5}, 6, 1, .skew = 30}, outer_axes = {{4, 30}, 1, 6, 0};
     const Case cases[] = {
         {MUFFT_Z2Z, {6}, 20, rows, rows, .in_place = true},
         {MUFFT_Z2Z, {5}, 6, columns, columns, .in_place = true, .direction = MUFFT_INVERSE},
@@ -131,8 +119,8 @@ static void managed_cuda(void) {
 }
 
 static void cufinufft_and_gromacs(void) {
-    const Layout dense = {{6, 8}, 1, 48, 0};
-    const Layout real_grid = {{4, 6, 10}, 1, 240, 0}, complex_grid = {{4, 6, 5}, 1, 120, 0};
+    const Embedding dense = {{6, 8}, 1, 48, 0};
+    const Embedding real_grid = {{4, 6, 10}, 1, 240, 0}, complex_grid = {{4, 6, 5}, 1, 120, 0};
     const Case cases[] = {
         {MUFFT_C2C, {6, 8}, 2, dense, dense, .in_place = true, .stream = streams[1]},
         {MUFFT_R2C, {4, 5, 8}, 1, real_grid, complex_grid, .in_place = true, .stream = streams[1]},

@@ -1,5 +1,7 @@
 #include "expect.h"
 
+#include "check/common.h"
+
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,6 +17,10 @@ void expect_equal(long long expected, long long actual, const char *text, const 
     failures++;
     fprintf(stderr, "%s:%d: %s is %lld, not %lld\n  last error: %s\n", file, line, text, actual, expected,
             skfft_error());
+}
+
+int failure_count(void) {
+    return failures;
 }
 
 int run_tests(int argc, char **argv, void (*const tests[])(void)) {
@@ -39,4 +45,19 @@ mufftHandle empty_handle(void) {
     mufftHandle plan;
     SUCCEEDS(mufftCreate(&plan));
     return plan;
+}
+
+mufftHandle handle_without_work_area(void) {
+    mufftHandle plan = empty_handle();
+    SUCCEEDS(mufftSetAutoAllocation(plan, 0));
+    return plan;
+}
+
+void *dirty_area(size_t bytes) {
+    if (bytes == 0)
+        return NULL;
+    char *dirt = memset(allocate(bytes, 1), 0x7f, bytes);
+    void *area = device_copy(dirt, bytes);
+    free(dirt);
+    return area;
 }

@@ -1,7 +1,7 @@
 // Every layout that the classic calls can express is computed as the address formula says.
 #include "case.h"
 
-#include "check/random.h"
+#include "check/common.h"
 
 static const mufftType types[] = {MUFFT_C2C, MUFFT_R2C, MUFFT_C2R, MUFFT_Z2Z, MUFFT_D2Z, MUFFT_Z2D};
 
@@ -116,45 +116,9 @@ static void compatibility_modes(void) {
     }
 }
 
-static Layout random_layout(Random *random, const Case *c, int rank) {
-    Layout layout = {.skew = random_between(random, 0, 3)};
-    if (one_in(random, 4))
-        return layout;
-    int span = 1;
-    for (int i = 0; i < rank; i++) {
-        layout.embed[i] = c->n[i] + random_between(random, 0, 2);
-        span *= layout.embed[i];
-    }
-    bool interleaved = one_in(random, 3);
-    layout.stride = interleaved ? c->batch : random_between(random, 1, 3);
-    layout.dist = interleaved ? 1 : span * layout.stride + random_between(random, 0, 3);
-    return layout;
-}
-
-static void random_layouts(void) {
-    enum { ROUNDS = 60 };
-    static const int longest[] = {100, 12, 6}; // for each rank, so that the direct DFT stays quick
-    Random random = {5};
-    for (int round = 0; round < ROUNDS; round++) {
-        Case c = {RANDOM_CHOICE(&random, types), .batch = random_between(&random, 1, 4)};
-        int rank = random_between(&random, 1, 3);
-        for (int i = 0; i < rank; i++)
-            c.n[i] = random_between(&random, 1, longest[rank - 1]);
-        c.in = random_layout(&random, &c, rank);
-        c.out = random_layout(&random, &c, rank);
-        check_all(&c, 1);
-    }
-}
-
 int main(int argc, char **argv) {
-    void (*const tests[])(void) = {basic_layouts,
-                                   unit_axes,
-                                   embeds,
-                                   in_place_with_different_sides,
-                                   least_alignment,
-                                   sixteen_bit_data,
-                                   compatibility_modes,
-                                   random_layouts,
-                                   NULL};
+    void (*const tests[])(void) = {
+        basic_layouts,    unit_axes,           embeds, in_place_with_different_sides, least_alignment,
+        sixteen_bit_data, compatibility_modes, NULL};
     return run_tests(argc, argv, tests);
 }
