@@ -102,6 +102,7 @@ static bool race(Bench *bench, Contender *skipper) {
     for (int peer = 0; peer < PEER_COUNT; peer++) {
         bench->common.peers[peer] = rivals[peer].seconds;
         bench->common.peer_first_runs[peer] = rivals[peer].first_seconds;
+        bench->common.peer_errors[peer] = rivals[peer].error;
         peer_destroy(&rivals[peer]);
     }
     return ok;
@@ -126,6 +127,7 @@ static bool begin_row(Bench *bench, const Row *row) {
     bench->row = row;
     bench->common = (Result){0};
     bench->has_no_more_choices = !trial_begin(&bench->trial, &bench->rig, &problem);
+    bench->trial.compares_all = bench->report.options->errors;
     return !bench->has_no_more_choices;
 }
 

@@ -44,6 +44,7 @@ static const Option table[] = {
     {"no-peer", "", BENCH, FLAG, AT(no_peer), .help = "time no other library"},
     {"plan-times", "", BENCH, FLAG, AT(plan_times),
      .help = "report planning plus the first run; compile nothing ahead"},
+    {"errors", "", BENCH, FLAG, AT(errors), .help = "report each library's error over the whole output"},
     {"candidates", "N", LISTS, NUMBER, AT(candidates), 1, 1000,
      "try the first N GPU schedules of each problem"},
     {"tsv", "FILE", BENCH, TEXT, AT(tsv), .help = "write the rows here too; appends with --from"},

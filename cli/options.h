@@ -14,7 +14,7 @@ typedef struct {
     int64_t from, seconds, timeout, jobs, threads;
     int64_t random, seed, points, lengths;
     int64_t candidates, repeats;
-    bool ptx, fused, full, quiet, no_peer, plan_times;
+    bool ptx, fused, full, quiet, no_peer, plan_times, errors;
 } Options;
 
 bool parse_options(Options *options, Command command, int argc, char **argv);

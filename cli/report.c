@@ -87,6 +87,13 @@ static void print_time(const char *name, double seconds) {
     printf(" %s %7.*f", name, us < 1 ? 4 : us < 100 ? 2 : us < 1e4 ? 1 : 0, us);
 }
 
+static void print_errors(const Result *result) {
+    printf("  error %.1e", result->error);
+    for (int peer = 0; peer < PEER_COUNT; peer++)
+        if (result->peers[peer] > 0 && !isnan(result->peer_errors[peer]))
+            printf(", %s %.1e", peers[peer]->name, result->peer_errors[peer]);
+}
+
 static void print_times(const Report *report, const Result *result) {
     print_time("floor", result->floor);
     print_time(" Skipper", result->skipper);
@@ -117,6 +124,8 @@ void report_item(const Report *report, int item, const char *note) {
         printf(" #%-2d", item % report->choices);
     if (result->state == MEASURED)
         print_times(report, result);
+    if (result->state == MEASURED && report->options->errors)
+        print_errors(result);
     fputs(result->state == FAILED ? " FAILED: " : has_choices ? "  " : "", stdout);
     put_on_one_line(stdout, result->state == FAILED || has_choices ? note : "");
 }

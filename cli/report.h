@@ -9,7 +9,7 @@ typedef struct {
     enum { NOT_RUN, MEASURED, FAILED } state;
     double floor, skipper, peers[PEER_COUNT];
     double first_run, peer_first_runs[PEER_COUNT]; // with planning
-    double error;
+    double error, peer_errors[PEER_COUNT];
     int64_t bytes, work_bytes;
 } Result;
 

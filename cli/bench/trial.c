@@ -1,4 +1,5 @@
 #include "bench/trial.h"
+#include "check/compare.h"
 #include "check/reference.h"
 #include <stdlib.h>
 
@@ -182,6 +183,22 @@ static bool samples_match(const Trial *trial, Contender *contender, int allowanc
                 cimagl(wanted));
 }
 
+// Replaces the samples' estimate of the error.
+static bool all_match(const Trial *trial, Contender *contender, bool is_held_to_promise) {
+    if (!trial->compares_all)
+        return true;
+    const Rig *rig = trial->rig;
+    int64_t bytes = span_bytes(&trial->layout.arrays[OUT]);
+    void *output = allocate(bytes, 1);
+    contender->error = 0;
+    bool ok =
+        succeeded(skfft_copy(rig->info.device, output, lowest_address(trial, OUT), bytes, rig->stream)) &&
+        rig_wait(rig) &&
+        (matches_reference(&trial->layout, output, &contender->error) || !is_held_to_promise);
+    free(output);
+    return ok;
+}
+
 static bool keep_baseline(Trial *trial, const char *name) {
     trial->baseline_name = name;
     return rig_copy(trial->rig, trial->rig->baseline.memory, lowest_address(trial, OUT),
@@ -200,7 +217,7 @@ static bool matches_baseline(const Trial *trial) {
 
 bool trial_check(Trial *trial, Contender *contender) {
     if (!run_afresh(trial, contender, &contender->first_seconds) ||
-        !samples_match(trial, contender, SAMPLE_ALLOWANCE))
+        !samples_match(trial, contender, SAMPLE_ALLOWANCE) || !all_match(trial, contender, true))
         return false;
     if (is_in_place(&trial->layout) && !is_dense(&trial->layout.arrays[OUT]))
         return true; // the gaps held input, and may now hold anything
@@ -213,10 +230,11 @@ bool trial_check(Trial *trial, Contender *contender) {
 bool trial_check_peer(Trial *trial, Contender *contender) {
     if (!run_afresh(trial, contender, &contender->first_seconds))
         return false;
+    contender->error = NAN;
     // Noise is no real signal's spectrum, and only Skipper says what C2R makes of such input.
     if (trial->layout.problem.kind == SKFFT_C2R)
         return true;
-    return samples_match(trial, contender, PEER_ALLOWANCE) &&
+    return samples_match(trial, contender, PEER_ALLOWANCE) && all_match(trial, contender, false) &&
            (trial->baseline_name || !is_dense(&trial->layout.arrays[OUT]) ||
             keep_baseline(trial, contender->name));
 }

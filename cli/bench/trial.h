@@ -13,6 +13,7 @@ typedef struct {
     Index samples[MAX_SAMPLES];
     Complex wanted[MAX_SAMPLES];
     double typical;
+    bool compares_all;         // with the reference too, which may take seconds and gigabytes
     const char *baseline_name; // whose whole output the rig holds, or NULL
 } Trial;
 
@@ -20,7 +21,7 @@ typedef struct {
     const char *name;
     bool (*run)(const Trial *trial, void *plan);
     void *plan;
-    double error;         // relative L2, over the samples
+    double error;         // relative L2, over what was compared; NaN if nothing was
     double first_seconds; // planning, if the planner has added it, and the first run
     double seconds;
 } Contender;

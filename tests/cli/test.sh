@@ -72,6 +72,9 @@ gpu_bench() {
     export SKFFT_DEVICE=gpu LD_LIBRARY_PATH=$drop_ins:$LD_LIBRARY_PATH
     printf 'a c2c 64 4\na z2d 18x20 3 inplace\na r2c 64 9 columns\na h2h 32 2\na b2b 32\na r2c 3x6x8x5 axes=1,2\n' >suite.txt
     expect 0 'all +6 rows[^x]*x cuFFT[^ ].*is right' "$skfft" bench --suite suite.txt --repeats 1
+    # A peer's C2R is not compared.
+    expect 0 'error 1\..e-07, cuFFT 1\..e-07.*c2r 64 .*error [^,]*Geometric' \
+        "$skfft" bench --errors --repeats 1 c2c 1024 4 c2r 64
     expect 0 '#0 .*#2 .*best #[0-2] of 3' "$skfft" bench --candidates 3 --repeats 1 c2c 1024 4
     expect 0 '\.entry' "$skfft" plan --ptx c2c 64
 }
@@ -90,6 +93,7 @@ faults() {
     expect 1 'pointer to the input was changed' sabotaged input verify c2c 512
     expect 1 'element 501 of 4194304 differs' sabotaged unwritten verify c2c 1024 4096
     expect 1 'element 501 of 4096 differs.*1 FAILED' sabotaged unwritten bench --no-peer c2c 1024 4
+    expect 1 'error .* out\[0,501\]' sabotaged inaccurate bench --no-peer --errors c2c 1024 4
     expect 1 'crashed.*crashed.*0 right, 2 failed' sabotaged crash verify --jobs 1 c2c 512 c2c 1024
     expect 1 'not finished after 1 s' sabotaged hang bench --no-peer --timeout 1 c2c 512
 }
