@@ -12,7 +12,7 @@ set(anywhere
 set(simulated_only
     graph_areas_go_with_their_graphs plans_share_kernels_and_tables nothing_waits small_objects_level_off
     planning_waits_only_for_uploads fast_lengths_need_no_context unused_memory_makes_room_for_a_copy
-    each_driver_call_fails each_call_fails_in_a_new_context)
+    new_lengths_level_off each_driver_call_fails each_call_fails_in_a_new_context)
 
 foreach(name IN LISTS anywhere simulated_only)
     add_test(NAME cuda.simulated.${name} COMMAND cuda_test ${name})

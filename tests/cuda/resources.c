@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { KEPT_OBJECTS = 520 }; // the cache's bound, and some that a context always has
+
 static SimulatorState state(void) {
     return FOUND(simulator_state)();
 }
@@ -97,14 +99,27 @@ static void memory_levels_off(void) {
 }
 
 static void small_objects_level_off(void) {
-    enum { ALLOCATIONS = 2000, KEPT = 520 };
+    enum { ALLOCATIONS = 2000 };
     need_simulator();
     for (int i = 0; i < ALLOCATIONS; i++) {
         void *memory = NULL;
         OK(skfft_allocate(SKFFT_GPU, &memory, 8));
         OK(skfft_free(SKFFT_GPU, memory));
-        EXPECT(state().allocations <= KEPT);
+        EXPECT(state().allocations <= KEPT_OBJECTS);
     }
+}
+
+// As audio clips do, each plan has a new length, and brings kernels and tables of its own.
+static void new_lengths_level_off(void) {
+    enum { SHORTEST = 8000, LONGEST = 15000, STEP = 23 };
+    need_simulator();
+    for (int length = SHORTEST; length <= LONGEST; length += STEP) {
+        char problem[64];
+        snprintf(problem, sizeof problem, "r2c %d 768", length);
+        skfft_plan_destroy(make_plan(problem));
+        EXPECT(state().allocations + state().modules <= KEPT_OBJECTS);
+    }
+    EXPECT(state().module_loads + state().copies > KEPT_OBJECTS && state().modules < state().module_loads);
 }
 
 static skfft_status plan_and_run(const char *text, const Data *data, void *const streams[2]) {
@@ -182,6 +197,7 @@ const Test resource_tests[] = {
     {"unused_memory_makes_room_for_a_copy", unused_memory_makes_room_for_a_copy},
     {"memory_levels_off", memory_levels_off},
     {"small_objects_level_off", small_objects_level_off},
+    {"new_lengths_level_off", new_lengths_level_off},
     {"each_driver_call_fails", each_driver_call_fails},
     {"each_call_fails_in_a_new_context", each_call_fails_in_a_new_context},
     {NULL, NULL},

@@ -34,6 +34,8 @@ endforeach()
 foreach(device cpu gpu)
     add_device_test(${device} long COMMAND ${verify} --random 12 --seed 3 --points 1000000)
     add_device_test(${device} known_large_problems COMMAND ${verify} --suite ${cases} --class large)
+    add_device_test(${device} huge_known_values COMMAND transforms_cases huge)
+    set_tests_properties(transforms.${device}.huge_known_values PROPERTIES LABELS huge)
 endforeach()
 
 # Lowered limits bring clusters and hand-overs through L2 within reach of small problems, and stand

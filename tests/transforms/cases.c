@@ -1,32 +1,45 @@
 // Inputs that have broken other FFT libraries, with the results that they must give.
+// With the argument "huge", it runs those that take long at their full size instead.
 #include "check/full.h"
 #include "expect.h"
 #include <string.h>
 
-// Runs a problem whose buffers start `offset` bytes into their allocations. The output keeps
-// what it held wherever the transform does not write.
+// Takes, soils and frees memory, where a plan must not be keeping anything.
+static bool churn(skfft_device device, const void *rubbish, size_t bytes) {
+    void *memory = NULL;
+    return succeeded(skfft_allocate(device, &memory, bytes)) &&
+           succeeded(skfft_copy(device, memory, rubbish, bytes, NULL)) &&
+           succeeded(skfft_synchronize(device, NULL)) && succeeded(skfft_free(device, memory));
+}
+
+// Runs a problem twice, with an input that starts `offset` bytes into its allocation. The output
+// keeps what it held wherever the transform does not write.
 static void transform(const char *text, const void *in, size_t in_bytes, void *out, size_t out_bytes,
                       size_t offset) {
     skfft_problem problem = parsed(text);
     skfft_device device = problem.device;
     skfft_plan *plan = NULL;
-    char *from = NULL, *to = NULL, *in_after = allocate(in_bytes, 1);
+    char *from = NULL, *to = NULL, *in_after = allocate(in_bytes, 1), *first = allocate(out_bytes, 1);
     bool ok = succeeded(skfft_plan_create(&plan, &problem)) &&
               succeeded(skfft_allocate(device, (void **)&from, offset + in_bytes)) &&
               succeeded(skfft_allocate(device, (void **)&to, out_bytes)) &&
               succeeded(skfft_copy(device, from + offset, in, in_bytes, NULL)) &&
               succeeded(skfft_copy(device, to, out, out_bytes, NULL)) &&
               succeeded(skfft_execute(plan, from + offset, to, NULL)) &&
+              succeeded(skfft_copy(device, first, to, out_bytes, NULL)) && churn(device, in, in_bytes) &&
               succeeded(skfft_execute(plan, from + offset, to, NULL)) &&
               succeeded(skfft_copy(device, out, to, out_bytes, NULL)) &&
               succeeded(skfft_copy(device, in_after, from + offset, in_bytes, NULL)) &&
               succeeded(skfft_synchronize(device, NULL));
-    if (EXPECT(ok, "%s: %s", text, failure()))
+    if (EXPECT(ok, "%s: %s", text, failure())) {
         EXPECT(memcmp(in, in_after, in_bytes) == 0, "%s changed its input", text);
+        EXPECT(memcmp(first, out, out_bytes) == 0, "%s gave other bits the second time", text);
+    }
     skfft_free(device, from);
     skfft_free(device, to);
     skfft_plan_destroy(plan);
     free(in_after);
+    free(first);
 }
 
 #define TRANSFORM(text, in, out) transform(text, in, sizeof(in), out, sizeof(out), 0)
@@ -114,6 +127,16 @@ static void half_precision_overflows_only_where_it_must(void) {
     }
 }
 
+// cases.txt has these sizes too, and there they are compared with the reference.
+static void noise_repeats_exactly(const char *text, int side) {
+    int64_t numbers = 2LL * side * side;
+    float *in = allocate(numbers, sizeof *in), *out = allocate(numbers, sizeof *out);
+    fill_randomly(in, SKFFT_F32, numbers, &(Random){1});
+    transform(text, in, numbers * sizeof *in, out, numbers * sizeof *out, 0);
+    free(in);
+    free(out);
+}
+
 static double large_mean(const Index *index, int part, Random *random) {
     (void)index;
     return (part ? -300 : 1000) + random_fraction(random);
@@ -125,8 +148,14 @@ static void expect_right(const char *text, InputRule *rule) {
     EXPECT(check_fully(&problem, rule, &error), "%s: %s", text, failure());
 }
 
-int main(void) {
+int main(int argc, char **argv) {
     need_device();
+    if (argc > 1 && strcmp(argv[1], "huge") == 0) {
+        noise_repeats_exactly("c2c 5999x5999", 5999);
+        expect_right("c2c 1208x1208", large_mean);
+        return failures > 0;
+    }
+    noise_repeats_exactly("c2c 119x119", 119);
     unit_axis();
     strides_with_gaps();
     spectra_that_are_not_hermitian();
