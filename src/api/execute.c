@@ -10,8 +10,10 @@ typedef struct {
     Run run;
 } Execution;
 
-// A short transform takes no longer than these checks and a few calls, so the usual path has no calls.
+// A short transform takes no longer than these checks and a few jumps, so the usual path runs straight.
 #define USUAL static inline __attribute__((always_inline))
+#define UNUSUAL static __attribute__((noinline))
+#define RARELY(condition) __builtin_expect(!!(condition), false)
 
 static bool overlap(const void *a, Span span_a, const void *b, Span span_b) {
     int64_t distance = (int64_t)((uintptr_t)b - (uintptr_t)a);
@@ -27,24 +29,33 @@ USUAL bool overlaps_output(const Execution *execution, Buffer buffer) {
 USUAL skfft_status check_buffer(const Execution *execution, Buffer buffer) {
     const char *pointer = execution->run.buffers[buffer];
     unsigned alignment = execution->variant->alignment[buffer];
-    if (!alignment && pointer)
-        return fail(SKFFT_INVALID_ARGUMENT, "%s is given, but the plan has none; set it in the problem too",
-                    buffer_name(buffer));
-    if (!alignment)
-        return SKFFT_OK;
     if (!pointer)
         return refuse_null(buffer_name(buffer));
     if ((uintptr_t)pointer & (alignment - 1))
         return fail(SKFFT_INVALID_ARGUMENT, "%s is at %p; align it to a multiple of %u bytes",
                     buffer_name(buffer), (const void *)pointer, alignment);
-    if (buffer > BUFFER_OUT && overlaps_output(execution, buffer))
-        return fail(SKFFT_INVALID_ARGUMENT, "%s lies within the output; give it memory of its own",
-                    buffer_name(buffer));
     Span work = {0, (int64_t)execution->plan->work_bytes};
-    if (execution->work_area &&
+    if (RARELY(execution->work_area) &&
         overlap(pointer, execution->variant->spans[buffer], execution->work_area, work))
         return fail(SKFFT_INVALID_ARGUMENT, "work_area overlaps %s; give it %zu bytes of its own",
                     buffer_name(buffer), execution->plan->work_bytes);
+    return SKFFT_OK;
+}
+
+// The multipliers and the filter.
+UNUSUAL skfft_status check_operands(const Execution *execution) {
+    for (int buffer = BUFFER_OUT + 1; buffer < PROBLEM_BUFFERS; buffer++) {
+        bool is_planned = execution->variant->alignment[buffer];
+        if (!is_planned && execution->run.buffers[buffer])
+            return fail(SKFFT_INVALID_ARGUMENT,
+                        "%s is given, but the plan has none; set it in the problem too", buffer_name(buffer));
+        if (!is_planned)
+            continue;
+        TRY(check_buffer(execution, buffer));
+        if (overlaps_output(execution, buffer))
+            return fail(SKFFT_INVALID_ARGUMENT, "%s lies within the output; give it memory of its own",
+                        buffer_name(buffer));
+    }
     return SKFFT_OK;
 }
 
@@ -53,24 +64,26 @@ USUAL skfft_status check_call(const Execution *execution, skfft_direction direct
     if (direction < SKFFT_FORWARD || direction > SKFFT_INVERSE)
         return fail(SKFFT_INVALID_ARGUMENT, "direction is %d; use SKFFT_FORWARD, SKFFT_INVERSE or 0",
                     direction);
-    if (execution->reversed && !plan->reversible)
+    if (RARELY(execution->reversed) && !plan->reversible)
         return fail(SKFFT_INVALID_ARGUMENT,
                     "direction is not the problem's, and only a C2C Fourier transform "
                     "with no filter runs both ways; make a second plan");
-    if (plan->work_bytes && !plan->work_area && !execution->work_area)
+    if (RARELY(plan->work_bytes) && !plan->work_area && !execution->work_area)
         return fail(SKFFT_INVALID_ARGUMENT,
                     "work_area is NULL, but the problem set caller_work_area; pass one of %zu bytes",
                     plan->work_bytes);
-#pragma GCC unroll 8
-    for (int buffer = 0; buffer < PROBLEM_BUFFERS; buffer++)
-        TRY(check_buffer(execution, buffer));
-    return SKFFT_OK;
+    TRY(check_buffer(execution, BUFFER_IN));
+    TRY(check_buffer(execution, BUFFER_OUT));
+    uintptr_t operands = 0;
+    for (int buffer = BUFFER_OUT + 1; buffer < PROBLEM_BUFFERS; buffer++)
+        operands |= execution->variant->alignment[buffer] | (uintptr_t)execution->run.buffers[buffer];
+    return RARELY(operands) ? check_operands(execution) : SKFFT_OK;
 }
 
 USUAL skfft_status run_pipeline(Execution *execution, const Pipeline *pipeline) {
     const Device *device = &execution->plan->device;
     Run *run = &execution->run;
-    if (execution->work_area) {
+    if (RARELY(execution->work_area)) {
         char *aligned = execution->work_area + -(uintptr_t)execution->work_area % WORK_ALIGNMENT;
         run->buffers[BUFFER_TEMPORARY] = aligned;
         run->buffers[BUFFER_SCRATCH] = aligned + pipeline->lowered.temporary_bytes;
@@ -82,15 +95,15 @@ USUAL skfft_status run_pipeline(Execution *execution, const Pipeline *pipeline) 
     return SKFFT_OK;
 }
 
-static skfft_status run_loop(const Execution *execution, int depth);
+UNUSUAL skfft_status run_loop(const Execution *execution, int depth);
 
 USUAL skfft_status run_slices(Execution *execution, int depth) {
     const Variant *variant = execution->variant;
-    return depth == variant->loop_count ? run_pipeline(execution, &variant->slice)
-                                        : run_loop(execution, depth);
+    return RARELY(depth < variant->loop_count) ? run_loop(execution, depth)
+                                               : run_pipeline(execution, &variant->slice);
 }
 
-static skfft_status run_loop(const Execution *execution, int depth) {
+UNUSUAL skfft_status run_loop(const Execution *execution, int depth) {
     const Variant *variant = execution->variant;
     const Loop *loop = &variant->loops[depth];
     bool has_remainder = depth == variant->loop_count - 1 && variant->remainder.lowered.count > 0;
@@ -104,7 +117,7 @@ static skfft_status run_loop(const Execution *execution, int depth) {
     return SKFFT_OK;
 }
 
-static skfft_status run_in_own_area(Execution *execution) {
+UNUSUAL skfft_status run_in_own_area(Execution *execution) {
     const skfft_plan *plan = execution->plan;
     const Device *device = &plan->device;
     void *area = plan->work_area;
@@ -116,11 +129,11 @@ static skfft_status run_in_own_area(Execution *execution) {
 }
 
 USUAL skfft_status run_with_work_area(Execution *execution) {
-    bool has_area = execution->work_area || !execution->variant->work_bytes;
-    return has_area ? run_slices(execution, 0) : run_in_own_area(execution);
+    bool lacks_area = execution->variant->work_bytes && !execution->work_area;
+    return RARELY(lacks_area) ? run_in_own_area(execution) : run_slices(execution, 0);
 }
 
-static skfft_status run_from_copy(Execution *execution) {
+UNUSUAL skfft_status run_from_copy(Execution *execution) {
     const Device *device = &execution->plan->device;
     if (execution->plan->callbacks.of[BUFFER_IN])
         return fail(SKFFT_UNSUPPORTED, "with a load callback, input and output may share memory only if "
@@ -146,15 +159,15 @@ skfft_status skfft_execute_sized(const skfft_plan *plan, const void *in, void *o
     skfft_call resized;
     if (!call) {
         call = &defaults;
-    } else if (call_size != sizeof *call) {
+    } else if (RARELY(call_size != sizeof *call)) {
         TRY(read_sized(&resized, sizeof resized, call, call_size, "call"));
         call = &resized;
     }
     Execution execution = {
         .plan = plan,
         .variant = in == out ? plan->together : plan->apart,
-        .work_area = plan->work_bytes ? call->work_area : NULL,
-        .reversed = call->direction && (call->direction == SKFFT_INVERSE) != plan->inverse,
+        .work_area = RARELY(plan->work_bytes) ? call->work_area : NULL,
+        .reversed = call->direction == (plan->inverse ? SKFFT_FORWARD : SKFFT_INVERSE),
         .run = {.buffers = {(char *)in, out, (char *)call->in_multiplier, (char *)call->out_multiplier,
                             (char *)call->filter, [BUFFER_TEMPORARY] = NULL, [BUFFER_SCRATCH] = NULL,
                             [BUFFER_IN_ORIGIN] = (char *)in, [BUFFER_OUT_ORIGIN] = out},
@@ -163,5 +176,5 @@ skfft_status skfft_execute_sized(const skfft_plan *plan, const void *in, void *o
     };
     TRY(check_call(&execution, call->direction));
     bool input_is_safe = in == out ? execution.variant->in_place : !overlaps_output(&execution, BUFFER_IN);
-    return input_is_safe ? run_with_work_area(&execution) : run_from_copy(&execution);
+    return RARELY(!input_is_safe) ? run_from_copy(&execution) : run_with_work_area(&execution);
 }

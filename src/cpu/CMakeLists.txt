@@ -1,12 +1,16 @@
-target_sources(skfft_core PRIVATE
+set(sources
     across.c axes.c batch.c block_load.c block_plan.c block_run.c bluestein.c columns.c engine.c four_step.c
     instruction_set.c lanes.c lines.c loop.c matrix.c memory.c pass.c rader.c real_row.c short.c side.c
     tall.c threads.c transposed.c turn.c)
+target_sources(skfft_core PRIVATE ${sources})
 
 # Source properties must be set where the target was made.
 function(set_core_property source property)
     set_property(SOURCE ${source} TARGET_DIRECTORY skfft_core APPEND PROPERTY ${property} ${ARGN})
 endfunction()
+
+# Pointers that are copied in pairs, through vector registers, queue behind the last call's arithmetic.
+set_core_property("${sources};../api/execute.c" COMPILE_OPTIONS -fno-tree-slp-vectorize)
 
 find_package(OpenMP COMPONENTS C)
 if(OpenMP_C_FOUND)

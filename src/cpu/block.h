@@ -49,8 +49,9 @@ skfft_status load_blocks(Blocks *blocks, HostDft *dft);
 void unload_blocks(Blocks *blocks); // also if they were not loaded, or only partly
 void run_staged(const Blocks *blocks, const Run *run, char *scratch);
 
+// Of the input or the output, which are never tables.
 static inline char *origin_of(const End *end, const Run *run) {
-    return view_origin(&end->side->view, end->tables[end->side->step_count], run);
+    return run->buffers[end->side->view.buffer] + end->side->view.offset;
 }
 
 // For a transform that starts from the job's input.
