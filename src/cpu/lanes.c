@@ -24,7 +24,7 @@ static bool is_looped(const Kernels *kernels, int radix, bool twiddled) {
            smallest_factor(radix) == radix;
 }
 
-double width_factor(const Kernels *kernels) {
+static double width_factor(const Kernels *kernels) {
     return kernels->slot_bytes > CACHE_LINE ? WIDEST_COST : 1;
 }
 
@@ -49,6 +49,14 @@ double interleaved_cost(const Kernels *kernels, int radix) {
     int operations = kernels->radices[radix].real_operations + 3 * radix; // each bin is loaded and mixed
     return (OPERATION_COST * operations + REGISTER_COST * max64(0, radix - kernels->registers)) *
            width_factor(kernels);
+}
+
+double turning_cost(const Kernels *kernels, int radix, int squares) {
+    static const double ROUND_COST = 0.5; // for each vector: of shuffles, and four more to twiddle and store
+    static const double TILES_COST = 0.5; // for each bin, if there are several squares
+    double turning = ROUND_COST * squares * kernels->lanes * (__builtin_ctz(kernels->lanes) + 4);
+    return interleaved_cost(kernels, radix) +
+           (turning + TILES_COST * (squares > 1) * radix) * width_factor(kernels);
 }
 
 double transpose_cost(const Kernels *kernels) {

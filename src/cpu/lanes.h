@@ -39,13 +39,12 @@ typedef struct Lanes {
 // False if the length has too large a prime factor or is too long.
 bool plan_lanes(Lanes *lanes, const Kernels *kernels, int64_t length, bool enters, bool leaves);
 skfft_status fill_lanes(Lanes *lanes, char *table);
-// How much longer an instruction takes than on narrower vectors.
-double width_factor(const Kernels *kernels);
 // Cycles for each slot that passes through a butterfly, or through a transposition.
 double radix_cost(const Kernels *kernels, int radix, bool twiddled);
 double transpose_cost(const Kernels *kernels);
-// Cycles for a whole butterfly on vectors of interleaved points.
+// Cycles for a whole butterfly on vectors of interleaved points, and with the turning of its bins.
 double interleaved_cost(const Kernels *kernels, int radix);
+double turning_cost(const Kernels *kernels, int radix, int squares);
 // More for each slot, where a pass works on this much memory at once.
 double spill_cost(size_t bytes);
 // How many vectors of so many columns to take at a time (columns.c).

@@ -28,6 +28,7 @@ static Pass *plan_rows(const Planner *planner, Lines lines) {
         if (lines.form != COMPLEX)
             continue;
         best = cheaper_batch(planner, lines, best, plan_short_rows(planner, kernels, lines));
+        best = cheaper_batch(planner, lines, best, plan_short_turn(planner, kernels, lines));
         best = cheaper_batch(planner, lines, best, plan_four_step(planner, kernels, lines));
     }
     if (lines.form != COMPLEX)

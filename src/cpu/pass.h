@@ -168,6 +168,7 @@ Pass *plan_tall(const Planner *planner, const Kernels *kernels, int64_t length, 
 Pass *plan_across(const Planner *planner, const Kernels *kernels, Lines lines);
 Pass *plan_real_columns(const Planner *planner, const Kernels *kernels, Lines lines);
 Pass *plan_short_rows(const Planner *planner, const Kernels *kernels, Lines lines);
+Pass *plan_short_turn(const Planner *planner, const Kernels *kernels, Lines lines);
 Pass *plan_short_columns(const Planner *planner, const Kernels *kernels, Lines lines, Pass *narrow);
 Pass *plan_turn(const Planner *planner, const Kernels *kernels, Lines lines);
 Pass *plan_four_step(const Planner *planner, const Kernels *kernels, Lines lines);

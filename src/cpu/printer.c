@@ -29,6 +29,8 @@ static const Family families[CODELET_KINDS] = {
                                 .twiddled = true},
     [CODELET_TURN] = {"turn", "run_turning", "TURNS", .is_real = true, .interleaved = true},
     [CODELET_REAL_TURN] = {"real_turn", "run_real_turning", "TURNS", .is_real = true},
+    [CODELET_TURN_AND_LEAVE] = {"turn_and_leave", "run_turning_and_leaving", "FILLS_SQUARE",
+                                .to_columns = true},
     [CODELET_SHORT_ROWS] = {"short_rows", "run_short_rows", "FILLS_SQUARE", .is_real = true,
                             .interleaved = true},
     [CODELET_SHORT_COLUMNS] = {"short_columns", "run_short_columns", "BUILDS", .is_real = true,
@@ -45,6 +47,8 @@ typedef struct {
 
 // Each codelet costs build time, so the rarer radices come only in the kinds that they most need.
 static bool is_wanted(CodeletKind kind, int radix) {
+    if (kind == CODELET_TURN_AND_LEAVE) // a larger tile finds no registers
+        return radix > 1 && radix <= 16;
     if (radix == 1)
         return !families[kind].is_real && !families[kind].twiddled;
     if (kind == CODELET_REAL_TURN && radix % 2 == 0)

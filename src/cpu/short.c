@@ -1,4 +1,4 @@
-// Lines so short that each is one butterfly, which takes them from the input to the output with no tile.
+// Lines so short that one codelet takes them from the input to the output, with no tile in memory.
 #include "cpu/lanes.h"
 
 #include <stdlib.h>
@@ -16,32 +16,56 @@ static void run(const Pass *pass, const Call *call) {
         stage->codelet(&stage->sweep, call->in, call->out, call->lines, 0, entry_gain(call), call->ahead);
 }
 
+static skfft_status fill_turned(Pass *pass, HostDft *dft) {
+    (void)dft;
+    Sweep *sweep = &((Short *)pass)->stage.sweep;
+    sweep->twiddles = pass->table;
+    return fill_root_slots(pass->kernels, pass->table, pass->length, (Progression){sweep->radix, 0, 1},
+                           (Progression){pass->kernels->lanes, 0, 1});
+}
+
 static Short *new_short(const Planner *planner, const Kernels *kernels, const PassKind *kind,
-                        CodeletKind codelet, Lines lines) {
-    int64_t n = lines.points.length;
-    if (n > MAX_RADIX || !kernels->radices[n].codelet[codelet])
+                        CodeletKind codelet, int64_t radix, Lines lines) {
+    if (radix > MAX_RADIX || !kernels->radices[radix].codelet[codelet])
         return NULL;
-    Short *self = NEW_PASS(planner, Short, kind, kernels, n);
-    self->stage = (Stage){kernels->radices[n].codelet[codelet],
-                          .sweep = {(int)n, .in = {lines.points.in, .repeat = lines.lines.in},
+    Short *self = NEW_PASS(planner, Short, kind, kernels, lines.points.length);
+    self->stage = (Stage){kernels->radices[radix].codelet[codelet],
+                          .sweep = {(int)radix, .in = {lines.points.in, .repeat = lines.lines.in},
                                     .out = {lines.points.out, .repeat = lines.lines.out}}};
     return self;
 }
 
+// The codelet takes `group` rows at a time, in so many cycles.
+static Pass *take_rows(Short *self, Lines lines, int group, double cost) {
+    enum { CALL_BYTES = 4 << 10 }; // hide the cost of a call, and still suit prefetching and streaming
+    Pass *pass = &self->pass;
+    pass->lines = min64(lines.lines.length, round_up(CALL_BYTES / (pass->length * pass->point_bytes), group));
+    pass->cost = cost * ceil_div(pass->lines, group) + CALL_COST;
+    return pass;
+}
+
 Pass *plan_short_rows(const Planner *planner, const Kernels *kernels, Lines lines) {
     static const PassKind kind = {"short rows", run, NULL};
-    enum { CALL_BYTES = 4 << 10 }; // hide the cost of a call, and still suit prefetching and streaming
-    Short *self = new_short(planner, kernels, &kind, CODELET_SHORT_ROWS, lines);
+    int64_t n = lines.points.length;
+    int points = kernels->lanes / 2;
+    Short *self = new_short(planner, kernels, &kind, CODELET_SHORT_ROWS, n, lines);
     if (!self)
         return NULL;
-    Pass *pass = &self->pass;
-    int points = kernels->lanes / 2;
-    pass->lines =
-        min64(lines.lines.length, round_up(CALL_BYTES / (pass->length * pass->point_bytes), points));
-    double moving = round_up(pass->length, points) * transpose_cost(kernels) / 2;
-    pass->cost =
-        (interleaved_cost(kernels, (int)pass->length) + moving) * ceil_div(pass->lines, points) + CALL_COST;
-    return pass;
+    double moving = round_up(n, points) * transpose_cost(kernels) / 2;
+    return take_rows(self, lines, points, interleaved_cost(kernels, (int)n) + moving);
+}
+
+Pass *plan_short_turn(const Planner *planner, const Kernels *kernels, Lines lines) {
+    static const PassKind kind = {"short turned rows", run, fill_turned};
+    int64_t radix = lines.points.length % kernels->lanes ? 0 : lines.points.length / kernels->lanes;
+    if (lines.lines.length * radix >= FEWEST_SLOTS) // it saves only calls, which so many rows hide
+        return NULL;
+    Short *self = new_short(planner, kernels, &kind, CODELET_TURN_AND_LEAVE, radix, lines);
+    if (!self)
+        return NULL;
+    double turning = ceil_div(2 * radix, kernels->lanes) * turning_cost(kernels, kernels->lanes, 1);
+    self->pass.table_bytes = radix * kernels->slot_bytes;
+    return take_rows(self, lines, 1, turning + radix * radix_cost(kernels, (int)radix, false));
 }
 
 // A vector is only part of a cache line, so the lines must stay until the next butterfly has had the rest.
@@ -57,7 +81,7 @@ static bool overfills_a_set(int64_t rows, ptrdiff_t stride) {
 
 Pass *plan_short_columns(const Planner *planner, const Kernels *kernels, Lines lines, Pass *narrow) {
     static const PassKind kind = {"short columns", run, NULL};
-    Short *self = new_short(planner, kernels, &kind, CODELET_SHORT_COLUMNS, lines);
+    Short *self = new_short(planner, kernels, &kind, CODELET_SHORT_COLUMNS, lines.points.length, lines);
     int points = kernels->lanes / 2;
     if (!self || lines.lines.length < points || overfills_a_set(lines.points.length, lines.points.in) ||
         overfills_a_set(lines.points.length, lines.points.out))

@@ -53,19 +53,13 @@ static skfft_status fill(Pass *pass, HostDft *dft) {
 }
 
 static double cost_of(const Lanes *lanes, int radix, bool is_real) {
-    // Cycles for each vector, fitted to timings of 100 lengths with every radix on Zen 3.
-    static const double TURNING_COST = 0.5; // for each round of shuffles, and for twiddling and storing
-    static const double TILES_COST = 0.5;   // more, if there are several tiles
     // Shares of a spill from the cache: more for each leg, and if the legs crowd into few sets.
     static const double LEAST_SHARE = 0.15, LEG_SHARE = 0.0125, CROWDED_SHARE = 0.35;
     const Kernels *kernels = lanes->kernels;
     int tiles = (int)ceil_div(ceil_div(radix, 1 + is_real), kernels->lanes);
     int64_t leg_bytes = lanes->length * point_bytes(kernels) >> is_real;
     bool is_crowded = radix > CACHE_WAYS && leg_bytes % CROWDED_BYTES == 0;
-    double turning =
-        TURNING_COST * (tiles << is_real) * kernels->lanes * (__builtin_ctz(kernels->lanes) + 4) +
-        TILES_COST * (tiles > 1) * radix;
-    double busy = interleaved_cost(kernels, radix) + width_factor(kernels) * turning;
+    double busy = turning_cost(kernels, radix, tiles << is_real);
     // Input, output, tiles and twiddles are each the size of the row.
     double waiting = radix * spill_cost(4 * radix * leg_bytes) *
                      (LEAST_SHARE + LEG_SHARE * radix + is_crowded * CROWDED_SHARE);

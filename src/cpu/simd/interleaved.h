@@ -26,21 +26,21 @@ INLINE Slot gain_of_bins(Slot gain, bool leaves) {
 
 // Transposing also parts real from imaginary. The bins become the lanes, and the columns the points, of
 // as many tiles as they fill.
-INLINE void store_turned(Work w, const Sweep *s, char *tiles, int64_t column, const Vector *bins) {
+INLINE void store_turned(char *tiles, const Sweep *s, const int32_t *places, int64_t column,
+                         const Vector *bins, int radix) {
     const Slot *twiddles = (const Slot *)s->twiddles + column;
-    const int32_t *places = (const int32_t *)opaque(s->places + column);
-    UNROLLED for (int first = 0; first < w.radix;
+    UNROLLED for (int first = 0; first < radix;
                   first += LANES, tiles += s->out.repeat, twiddles += s->count) {
         Vector v[LANES];
-        UNROLLED for (int lane = 0; lane < LANES; lane++) v[lane] =
-            bins[clamped(first, w.radix) + LINE_IN(lane)];
+        UNROLLED for (int lane = 0; lane < LANES; lane++) {
+            v[lane] = bins[clamped(first, radix) + LINE_IN(lane)];
+        }
         transpose(v);
         UNROLLED for (int i = 0; i < POINTS; i++) {
             store_slot(tiles + places[i],
                        step_multiply((Slot){v[2 * i], v[2 * i + 1]}, load_slot(twiddles + i)));
         }
     }
-    fetch_ahead(w.ahead, w.radix / 2);
 }
 
 // Each of the `repeats` rows has a butterfly for each vector of its `count` columns. Where there are
@@ -69,11 +69,50 @@ INLINE void run_turning(Work w) {
         }
         if (waits && w.repeats)
             w.body(opaque(w.in + column * sizeof(Pair)), leg, (char *)next, sizeof(Vector), NULL, gain);
-        store_turned(w, &s, tiles, done, bins);
+        store_turned(tiles, &s, (const int32_t *)opaque(s.places + done), done, bins, w.radix);
+        fetch_ahead(w.ahead, w.radix / 2);
         if (!w.repeats)
             return;
         if (waits)
             UNROLLED for (int k = 0; k < w.radix; k++) bins[k] = next[k];
+    }
+}
+
+#if LANES == 2
+#define TURN_OF_LANES turn_2_body
+#elif LANES == 4
+#define TURN_OF_LANES turn_4_body
+#elif LANES == 8
+#define TURN_OF_LANES turn_8_body
+#else
+#define TURN_OF_LANES turn_16_body
+#endif
+INLINE Body TURN_OF_LANES;
+
+#define PLACE(i) ((i) * sizeof(Slot))
+
+// Each of the `repeats` rows is turned into one tile, which is one butterfly. Here too the bins
+// are transposed a round later.
+INLINE void run_turning_and_leaving(Work w) {
+    Sweep s = *w.sweep;
+    Slot gain = gain_of_bins(w.gain, false);
+    // The gain's parts differ only in sign, and only if the transform is inverse.
+    Vector sign = (Vector)((Indices)w.gain.re ^ (Indices)w.gain.im ^ (Indices)broadcast(1));
+    for (; w.repeats > 0; w.repeats--, w.in += s.in.repeat, w.out += s.out.repeat) {
+        Slot tile[MAX_RADIX];
+        Vector bins[2][LANES];
+        UNROLLED for (int next = 0; next < w.radix + POINTS; next += POINTS) {
+            int column = next < w.radix - POINTS ? next : w.radix - POINTS;
+            int done = next < w.radix ? next - POINTS : w.radix - POINTS;
+            if (next < w.radix)
+                TURN_OF_LANES(w.in + column * sizeof(Pair), w.radix * sizeof(Pair),
+                              (char *)bins[next / POINTS % 2], sizeof(Vector), NULL, gain);
+            if (next > 0)
+                store_turned((char *)(tile + done), &s, (const int32_t[]){EACH_LANE(PLACE)}, done,
+                             bins[(next / POINTS + 1) % 2], LANES);
+        }
+        w.body((char *)tile, sizeof(Slot), w.out, sizeof(Slot), NULL, (Slot){sign, sign});
+        fetch_ahead(w.ahead, 2 * w.radix);
     }
 }
 
