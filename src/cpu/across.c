@@ -174,7 +174,9 @@ Pass *plan_real_columns(const Planner *planner, const Kernels *kernels, Lines li
     const Lanes *lanes = &self->lanes;
     int64_t vectors = ceil_div(lines.lines.length, kernels->lanes);
     int64_t least = min64(vectors, ceil_div(2 * CACHE_LINE, kernels->slot_bytes)); // for a line of reals
-    self->width = lines.in_place ? vectors : max64(least, strip_width(planner, lanes, lines.lines.length));
+    self->width = lines.in_place
+                      ? vectors
+                      : max64(least, strip_width(planner, lanes, lines.lines.length, lines.points.in));
     plan_moves(self, lines.points);
     if (planner->job_bytes > PREFETCHED_BYTES / 2) {
         self->next = (Ahead){.rows = self->in.apart.points << (self->in.apart.content == PAIRED_REALS),

@@ -134,7 +134,7 @@ static void run_share(const void *context, int64_t first, int64_t end, int worke
     const Execution *execution = context;
     const Blocks *blocks = execution->blocks;
     const Job *job = blocks->job;
-    Staging staging = {execution, .block = execution->scratch + worker * blocks->worker_bytes};
+    Staging staging = {execution, .block = execution->scratch + worker * worker_pitch(blocks->worker_bytes)};
     for (int64_t number = first; number < end; number++) {
         find_piece(number, job->rank, job->length, blocks->extent, staging.first, staging.extent);
         Call call =

@@ -12,16 +12,19 @@ typedef struct {
 } Columns;
 
 // Each row of a strip is one run in memory. Main memory wants long runs; otherwise they crowd the cache.
+// Rows that share few of its sets, or that come from the last cache, still want pairs of lines.
 enum { CACHED_STRIP_BYTES = 256, UNCACHED_STRIP_BYTES = 1024 };
 
-int64_t strip_width(const Planner *planner, const Lanes *lanes, int64_t lines) {
+int64_t strip_width(const Planner *planner, const Lanes *lanes, int64_t lines, ptrdiff_t stride) {
     const Kernels *kernels = lanes->kernels;
-    int64_t vectors = ceil_div(lines, kernels->lanes);
-    int64_t room = planner->job_bytes > L2_BYTES ? 2 * L2_BYTES : 2 * L1_BYTES;
-    int64_t bytes = planner->job_bytes >= UNCACHED_BYTES ? UNCACHED_STRIP_BYTES : CACHED_STRIP_BYTES;
-    int64_t least = ceil_div(CACHE_LINE, kernels->slot_bytes);
+    bool is_uncached = planner->job_bytes >= UNCACHED_BYTES;
+    bool wants_pairs = stride % CROWDED_BYTES == 0 || planner->job_bytes > PREFETCHED_BYTES;
+    int64_t room = is_uncached ? 2 * L2_BYTES : 2 * L1_BYTES;
+    int64_t bytes = is_uncached ? UNCACHED_STRIP_BYTES : CACHED_STRIP_BYTES;
+    int64_t least =
+        ceil_div(CACHE_LINE << (wants_pairs && lanes->tile_bytes <= L2_BYTES), kernels->slot_bytes);
     int64_t width = min64(room / lanes->tile_bytes, bytes / kernels->slot_bytes);
-    return min64(max64(width, least), vectors);
+    return min64(max64(width, least), ceil_div(lines, kernels->lanes));
 }
 
 Ahead *next_strip(Ahead *next, const Lanes *lanes, const char *in, ptrdiff_t stride, int64_t width,
@@ -101,7 +104,7 @@ Pass *plan_columns(const Planner *planner, const Kernels *kernels, Lines lines) 
     self->lanes = lanes;
     self->points = lines.points;
     self->is_cold = lanes.length * lines.lines.length * planner->point_bytes > PREFETCHED_BYTES;
-    self->width = strip_width(planner, &lanes, lines.lines.length);
+    self->width = strip_width(planner, &lanes, lines.lines.length, lines.points.in);
     self->pass.lanes = &self->lanes;
     self->pass.cost = (lanes.cost + lanes.length * spill_cost(lanes.tile_bytes)) *
                           ceil_div(lines.lines.length, kernels->lanes) +

@@ -63,7 +63,7 @@ static skfft_status schedule(const Device *device, Arena *arena, const Job *job,
     int threads = device->threads ? device->threads : available_threads();
     if (!plan_matrix(&self->blocks, &planner, job, threads))
         plan_blocks(&self->blocks, &planner, job, threads);
-    self->scratch_bytes = self->blocks.threads * self->blocks.worker_bytes;
+    self->scratch_bytes = team_scratch(self->blocks.threads, self->blocks.worker_bytes);
     self->task.scratch_bytes = self->scratch_bytes > STACK_SCRATCH_BYTES ? self->scratch_bytes : 0;
     *task = &self->task;
     return SKFFT_OK;

@@ -49,7 +49,7 @@ static void run_strip(const FourStep *self, const Call *call, char *tiles, int64
 static void run_share(const void *context, int64_t first, int64_t end, int worker) {
     const FourStep *self = ((const Context *)context)->self;
     const Call *call = &((const Context *)context)->call;
-    char *tiles = call->scratch + worker * self->width * self->lanes.tile_bytes;
+    char *tiles = call->scratch + worker * worker_pitch(self->width * self->lanes.tile_bytes);
     for (int64_t vector = first; vector < end; vector += self->width)
         run_strip(self, call, tiles, vector, min64(self->width, end - vector));
     if (end == self->columns / self->pass.kernels->lanes && end < self->vectors)
@@ -136,7 +136,7 @@ Pass *plan_four_step(const Planner *planner, const Kernels *kernels, Lines lines
     self->piles = piles;
     self->columns = n / height;
     self->vectors = ceil_div(self->columns, kernels->lanes);
-    self->width = strip_width(planner, &lanes, self->columns);
+    self->width = strip_width(planner, &lanes, self->columns, self->columns * point);
     self->matrix_bytes = lines.in_place ? whole_lines(n * point) : 0;
     Pass *pass = &self->pass;
     pass->lanes = &self->lanes;
@@ -146,7 +146,8 @@ Pass *plan_four_step(const Planner *planner, const Kernels *kernels, Lines lines
         3 * radix_cost(kernels, 2, true) + transpose_cost(kernels) + 2 * spill_cost(n * point / 2);
     pass->cost = ((lanes.cost + height * twisting) * self->vectors + rest->cost) / pass->threads;
     pass->scratch_bytes =
-        self->matrix_bytes + max64(pass->threads * self->width * lanes.tile_bytes, rest->scratch_bytes);
+        self->matrix_bytes +
+        max64(team_scratch(pass->threads, self->width * lanes.tile_bytes), rest->scratch_bytes);
     pass->table_bytes = lanes.table_bytes + height * (kernels->slot_bytes + self->vectors * point);
     return pass;
 }

@@ -48,7 +48,7 @@ double turning_cost(const Kernels *kernels, int radix, int squares);
 // More for each slot, where a pass works on this much memory at once.
 double spill_cost(size_t bytes);
 // How many vectors of so many columns to take at a time (columns.c).
-int64_t strip_width(const Planner *planner, const Lanes *lanes, int64_t lines);
+int64_t strip_width(const Planner *planner, const Lanes *lanes, int64_t lines, ptrdiff_t stride);
 // Prepares to prefetch the strip after the one at `in`, if it is cold and `left` lines reach it.
 Ahead *next_strip(Ahead *next, const Lanes *lanes, const char *in, ptrdiff_t stride, int64_t width,
                   int64_t left, bool is_cold);

@@ -43,7 +43,7 @@ static void run_share(const void *context, int64_t first, int64_t end, int worke
         int64_t outer = first / grains;
         Call part = *call;
         advance(&part, last, line);
-        part.scratch += worker * child->scratch_bytes;
+        part.scratch += worker * worker_pitch(child->scratch_bytes);
         part.lines = min64(min64(loop->most, lines - line), (end - first) * loop->grain);
         // Calls that take the whole of the last axis follow each other along the next, with no dividing.
         int64_t calls =
@@ -79,6 +79,6 @@ Pass *plan_loop(const Planner *planner, Loop loop, Pass *child) {
     self->loop = loop;
     self->pass.children[0] = child;
     self->pass.threads = loop.threads;
-    self->pass.scratch_bytes = loop.threads * child->scratch_bytes;
+    self->pass.scratch_bytes = team_scratch(loop.threads, child->scratch_bytes);
     return &self->pass;
 }

@@ -31,7 +31,7 @@ int threads_within(int64_t transform_bytes, int most) {
 }
 
 int affordable_threads(size_t scratch_each, int most) {
-    return (int)min64(most, max64(2, SHARED_SCRATCH_LIMIT / max64(1, (int64_t)scratch_each)));
+    return (int)min64(most, max64(2, SHARED_SCRATCH_LIMIT / max64(1, (int64_t)worker_pitch(scratch_each))));
 }
 
 skfft_status fill_roots(const Kernels *kernels, void *points, int64_t order, Progression rows,

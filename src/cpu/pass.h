@@ -122,6 +122,16 @@ static inline size_t whole_lines(int64_t bytes) {
     return round_up(bytes, CACHE_LINE);
 }
 
+// Between the scratch of one thread and the next one's. A core prefetches several tiles past the end of
+// those that it walks, and would keep taking them from its neighbour.
+static inline size_t worker_pitch(size_t bytes) {
+    return bytes + min64((int64_t)bytes, L2_BYTES);
+}
+
+static inline size_t team_scratch(int threads, size_t bytes_each) {
+    return (threads - 1) * worker_pitch(bytes_each) + bytes_each;
+}
+
 static inline const Kernels *kernels_of(const Planner *planner, const InstructionSet *set) {
     return planner->precision == SKFFT_F64 ? set->f64 : set->f32;
 }

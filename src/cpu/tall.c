@@ -20,7 +20,7 @@ static void run_share(const void *context, int64_t first, int64_t end, int worke
     ptrdiff_t row_bytes = self->width * self->pass.point_bytes;
     Call call = *((const Context *)context)->call;
     char *matrix = (char *)call.in;
-    call.scratch += worker * within->scratch_bytes;
+    call.scratch += worker * worker_pitch(within->scratch_bytes);
     for (int64_t pile = first; pile < end; pile++) {
         call.in = call.out = matrix + pile * self->rows * row_bytes;
         Ahead next = {call.in + self->rows * row_bytes, .rows = pile + 1 < end, self->rows * row_bytes};
@@ -62,7 +62,8 @@ Pass *plan_tall(const Planner *planner, const Kernels *kernels, int64_t length, 
     self->pass.children[1] = across;
     self->pass.threads = across->threads;
     self->pass.cost = within->cost * piles + across->cost;
-    self->pass.scratch_bytes = max64(across->threads * within->scratch_bytes, across->scratch_bytes);
+    self->pass.scratch_bytes =
+        max64(team_scratch(across->threads, within->scratch_bytes), across->scratch_bytes);
     self->pass.table_bytes = length * planner->point_bytes;
     return &self->pass;
 }

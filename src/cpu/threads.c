@@ -83,6 +83,10 @@ static void work(int worker, int workers, int64_t count, Share *share, const voi
 enum { MOST_CREDIT = 20000000, REST_PER_DEBT = 20, LONGEST_REST = 1000000000 };
 static _Atomic int64_t credit = MOST_CREDIT, rest_until;
 
+// OpenMP's threads spin for longer than this before they sleep, unless they are told not to.
+enum { SPIN_NANOSECONDS = 100000 };
+static _Atomic int64_t awake_until;
+
 static int64_t nanoseconds(void) {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
@@ -90,15 +94,16 @@ static int64_t nanoseconds(void) {
 }
 
 // In a virtual machine Linux often wakes a thread on its waker's core, and leaves it there although
-// others are idle. This moves the calling thread elsewhere, and binds nothing.
-static void leave_core(int core) {
+// others are idle. This moves the calling thread elsewhere, and binds nothing. Returns whether it was there.
+static bool leave_core(int core) {
     cpu_set_t allowed;
     if (sched_getcpu() != core || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
-        return;
+        return false;
     cpu_set_t others = allowed;
     CPU_CLR(core, &others);
     if (sched_setaffinity(0, sizeof others, &others) == 0)
         sched_setaffinity(0, sizeof allowed, &allowed);
+    return true;
 }
 
 static bool work_as_team(int workers, int64_t count, Share *share, const void *context) {
@@ -107,17 +112,22 @@ static bool work_as_team(int workers, int64_t count, Share *share, const void *c
         return false;
     int core = sched_getcpu();
     int64_t quickest = INT64_MAX;
-#pragma omp parallel for num_threads(workers) schedule(static) reduction(min : quickest)
+    bool may_sleep = start > awake_until;
+    bool collided = false;
+#pragma omp parallel for num_threads(workers) schedule(static) reduction(min                                 \
+                                                                         : quickest) reduction(|             \
+                                                                                               : collided)
     for (int worker = 0; worker < workers; worker++) {
         if (omp_get_thread_num() > 0)
-            leave_core(core);
-        else if (worker == 0)
+            collided |= leave_core(core);
+        else if (worker == 0 && may_sleep)
             sched_yield(); // to a thread that woke here
         int64_t own_start = nanoseconds();
         work(worker, workers, count, share, context);
         quickest = min64(quickest, nanoseconds() - own_start);
     }
     int64_t end = nanoseconds();
+    awake_until = collided ? 0 : end + SPIN_NANOSECONDS;
     int64_t balance = credit + workers * quickest - (end - start);
     credit = max64(0, min64(MOST_CREDIT, balance));
     if (balance < 0)
