@@ -1,52 +1,77 @@
 """Times torch.fft. Run it alone, and again under `skfft run`, to compare cuFFT with the drop-in."""
 
-import functools
+import argparse
+import importlib
 import statistics
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 import torch
+from suite import Row, parse_row, read_rows
 
 ROUNDS = 7
 CALLS_PER_ROUND = 20  # enough to hide the cost of synchronising
 
-# The function, the tensor's shape and its type. fft and rfft take the last axis, and so on.
 CASES = [
-    ("fft", (1, 256), torch.complex64),
-    ("fft", (16, 1024), torch.complex64),
-    ("rfft", (16, 400), torch.float32),
-    ("fft2", (1, 64, 64), torch.complex64),
-    ("rfft2", (1, 256, 256), torch.float32),
-    ("fft", (32768, 1024), torch.complex64),
-    ("fft", (32768, 1009), torch.complex64),
-    ("fft", (512, 65536), torch.complex64),
-    ("rfft", (131072, 400), torch.float32),
-    ("rfft", (16384, 4096), torch.float32),
-    ("fft2", (8192, 64, 64), torch.complex64),
-    ("fft2", (512, 256, 256), torch.complex64),
-    ("fft2", (256, 256, 256), torch.complex128),
-    ("rfft2", (32, 1080, 1920), torch.float32),
-    ("irfft2", (1024, 256, 129), torch.complex64),
-    ("fftn", (256, 256, 256), torch.complex64),
+    "c2c 256 1",
+    "c2c 1024 16",
+    "r2c 400 16",
+    "c2c 64x64 1",
+    "r2c 256x256 1",
+    "c2c 1024 32768",
+    "c2c 1009 32768",
+    "c2c 65536 512",
+    "r2c 400 131072",
+    "r2c 4096 16384",
+    "c2c 64x64 8192",
+    "c2c 256x256 512",
+    "z2z 256x256 256",
+    "r2c 1080x1920 32",
+    "c2r 256x256 1024",
+    "c2c 256x256x256 1",
 ]
 
 
-def microseconds_per_call(call: Callable[[], torch.Tensor]) -> float:
+def random_input(row: Row, device: str) -> torch.Tensor:
+    dtype = getattr(torch, row.dtype)
+    x = torch.randn(row.shape, dtype=dtype, device=device)
+    return (
+        torch.empty_strided(row.shape, row.strides, dtype=dtype, device=device).copy_(x) if row.strides else x
+    )
+
+
+def microseconds_per_call(call: Callable[[], torch.Tensor], device: str) -> float:
     start = time.perf_counter()
     for _ in range(CALLS_PER_ROUND):
         call()
-    torch.cuda.synchronize()
+    getattr(torch, device).synchronize()
     return (time.perf_counter() - start) / CALLS_PER_ROUND * 1e6
 
 
 def main() -> None:
-    print("function\tshape\ttype\tmicroseconds")
-    for function, shape, dtype in CASES:
-        x = torch.randn(shape, dtype=dtype, device="cuda")
-        call = functools.partial(getattr(torch.fft, function), x)
-        microseconds_per_call(call)  # plans, and fills the allocator's cache
-        median = statistics.median(microseconds_per_call(call) for _ in range(ROUNDS))
-        print(f"{function}\t{'x'.join(map(str, shape))}\t{dtype}\t{median:.1f}", flush=True)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("suite", nargs="?", type=Path, help="problems from `skfft draw`")
+    parser.add_argument("--library", choices=["torch.fft", "skfft"], default="torch.fft")
+    parser.add_argument("--device", choices=["cuda", "cpu"], default="cuda")
+    parser.add_argument("--against", type=Path, help="an earlier run's output, to give speed-ups over")
+    options = parser.parse_args()
+    library = importlib.import_module(options.library)
+    rows = read_rows(options.suite.read_text().splitlines()) if options.suite else map(parse_row, CASES)
+    lines = options.against.read_text().splitlines() if options.against else []
+    earlier = dict(line.split("\t")[:2] for line in lines)
+    ratios = []
+    for row in rows:
+        call = row.call(library, random_input(row, options.device))
+        microseconds_per_call(call, options.device)  # plans, and fills the allocator's cache
+        median = statistics.median(microseconds_per_call(call, options.device) for _ in range(ROUNDS))
+        columns = [row.text, f"{median:.1f}"]
+        if row.text in earlier:
+            ratios.append(float(earlier[row.text]) / median)
+            columns.append(f"{ratios[-1]:.2f}")
+        print(*columns, sep="\t", flush=True)
+    if ratios:
+        print(f"geometric mean\t\t{statistics.geometric_mean(ratios):.2f}")
 
 
 if __name__ == "__main__":
