@@ -170,14 +170,31 @@ static Pass *plan_sequence(const Planner *planner, const Shape *shape) {
     return &self->pass;
 }
 
+static int64_t whole_vectors(int64_t lines) {
+    return lines > MAX_LANES ? lines / MAX_LANES * MAX_LANES : max64(1, lines);
+}
+
 int64_t slab_lines(const Planner *planner, int64_t bytes_each, int64_t count, bool are_interleaved) {
-    int64_t lines = max64(1, SLAB_BYTES / bytes_each);
+    int64_t lines = SLAB_BYTES / bytes_each;
     if (are_interleaved) {
         int64_t affordable = GROUP_SCRATCH_LIMIT / bytes_each;
         int64_t cached = max64(MAX_LANES, L2_BYTES / 2 / bytes_each);
         lines = max64(lines, min64(min64(affordable, cached), SLAB_COLUMN_BYTES / planner->point_bytes));
     }
-    return min64(count, lines > MAX_LANES ? lines / MAX_LANES * MAX_LANES : lines);
+    return min64(count, whole_vectors(lines));
+}
+
+// A slab of interleaved transforms is short runs far apart, which the caches hold badly. If it would not
+// fit them anyway, each axis does better to sweep all the transforms that the scratch allows.
+static int64_t choose_slab(const Planner *planner, const Shape *shape, int64_t count) {
+    int64_t bytes_each = bytes_of(planner, shape, shape->transformed);
+    bool are_interleaved = !is_transformed(shape, shape->rank - 1);
+    if (is_indivisible(shape))
+        return count;
+    if (!are_interleaved || bytes_each * (SLAB_COLUMN_BYTES / planner->point_bytes) <= L2_BYTES)
+        return slab_lines(planner, bytes_each, count, are_interleaved);
+    bool needs_scratch = shape->form == REAL_BACKWARD && !shape->may_destroy;
+    return needs_scratch ? min64(count, whole_vectors(GROUP_SCRATCH_LIMIT / bytes_each)) : count;
 }
 
 Pass *plan_axes(const Planner *planner, Shape shape) {
@@ -185,10 +202,7 @@ Pass *plan_axes(const Planner *planner, Shape shape) {
         return plan_one_axis(planner, &shape);
     Loop loop = batch_loop(planner, &shape);
     Axis batch = loop.axes[loop.rank - 1];
-    bool is_inner = !is_transformed(&shape, shape.rank - 1);
-    if (!is_indivisible(&shape))
-        batch.length =
-            slab_lines(planner, bytes_of(planner, &shape, shape.transformed), batch.length, is_inner);
+    batch.length = choose_slab(planner, &shape, batch.length);
     loop.grain = loop.most = batch.length;
     Shape slab = slab_of(&shape, batch);
     slab.threads = 1;
