@@ -163,6 +163,7 @@ skfft_status skfft_execute_sized(const skfft_plan *plan, const void *in, void *o
         TRY(read_sized(&resized, sizeof resized, call, call_size, "call"));
         call = &resized;
     }
+    // Every field is named, which spares clearing the struct first.
     Execution execution = {
         .plan = plan,
         .variant = in == out ? plan->together : plan->apart,

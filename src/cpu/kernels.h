@@ -1,6 +1,6 @@
 // The vector loops, compiled once for each instruction set and precision.
 //
-// They work on slots. A slot holds one point of several independent lines, one line in each lane: a
+// Most work on slots. A slot holds one point of several independent lines, one line in each lane: a
 // vector of real parts, then a vector of imaginary parts. A tile is an array of slots.
 #pragma once
 #include "cpu/ahead.h"
@@ -15,7 +15,8 @@ enum {
 };
 
 // Factors for the real and imaginary parts where data enters a tile. Where it leaves, only `im` is
-// used. Conjugating at both ends turns the forward DFT, which is all we generate, into the inverse.
+// used. Conjugating at both ends turns the forward DFT, which is all we generate, into the inverse. A
+// codelet that does both ends is given the first.
 typedef struct {
     double re, im;
 } Gain;

@@ -1,6 +1,7 @@
 // A short transform from reals to reals, as a product with its matrix. That is more arithmetic than a DFT
 // between steps, but far less moving. The matrix is what the job itself, in f64, makes of the identity.
 #include "cpu/block.h"
+#include "cpu/lanes.h"
 #include "cpu/memory.h"
 #include "support/error.h"
 
@@ -84,9 +85,11 @@ Pass *plan_product(const Planner *planner, Lines lines) {
 
 // Whether the side holds plain reals, and its steps are linear and known when planning.
 static bool is_constant(const Job *job, const Side *side) {
-    for (const Step *step = side->steps; step < side->steps + side->step_count; step++)
+    for (int i = 0; i < side->step_count; i++) {
+        const Step *step = &side->steps[i];
         if (step->kind >= STEP_POWER || (step->kind == STEP_MULTIPLY && step->view.buffer != BUFFER_TABLE))
             return false;
+    }
     return side->view.type == job->precision && !side->view.is_complex;
 }
 
@@ -94,7 +97,8 @@ static bool is_constant(const Job *job, const Side *side) {
 static Side probe_side(Arena *arena, const Side *side, Buffer buffer, int64_t pitch, double gain[2]) {
     Step *steps = ARENA_NEW(arena, Step, side->step_count);
     Side probe = {{buffer, .type = SKFFT_F64, .stride = {pitch, 1}}, .steps = steps};
-    for (const Step *step = side->steps; step < side->steps + side->step_count; step++) {
+    for (int i = 0; i < side->step_count; i++) {
+        const Step *step = &side->steps[i];
         if (step->kind == STEP_SCALE) {
             gain[0] *= step->factor;
             gain[1] *= step->inverse_factor;
@@ -115,9 +119,11 @@ static Matrix *new_matrix(const Planner *planner, const Job *job, int axis, doub
         return NULL;
     int64_t inputs = count_reached(&job->in, axis, job->kind == JOB_BACKWARD ? half : n);
     int64_t outputs = count_reached(&job->out, axis, job->kind == JOB_FORWARD ? half : n);
-    // With 128 bits there may be no fused multiply-add, which doubles the cost.
+    // It costs twice as much with 128 bits, which may have no fused multiply-add, and on columns whose
+    // rows crowd the cache, since they are read again for every few outputs.
     bool is_narrow = !planner->set[1].name;
-    if (max64(inputs, outputs) > MAX_MATRIX >> is_narrow)
+    bool is_crowded = job->in.view.stride[axis] * type_bytes(job->precision) % CROWDED_BYTES == 0;
+    if (max64(inputs, outputs) > MAX_MATRIX >> (is_narrow || is_crowded))
         return NULL;
     Job *probe = ARENA_NEW(planner->arena, Job, 1);
     *probe = (Job){job->kind,   SKFFT_F64,        2,

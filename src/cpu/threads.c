@@ -112,15 +112,15 @@ static bool work_as_team(int workers, int64_t count, Share *share, const void *c
         return false;
     int core = sched_getcpu();
     int64_t quickest = INT64_MAX;
-    bool may_sleep = start > awake_until;
+    bool may_be_asleep = start > awake_until;
     bool collided = false;
-#pragma omp parallel for num_threads(workers) schedule(static) reduction(min                                 \
-                                                                         : quickest) reduction(|             \
-                                                                                               : collided)
+    // clang-format off
+#pragma omp parallel for num_threads(workers) schedule(static) reduction(min: quickest) reduction(|: collided)
+    // clang-format on
     for (int worker = 0; worker < workers; worker++) {
         if (omp_get_thread_num() > 0)
             collided |= leave_core(core);
-        else if (worker == 0 && may_sleep)
+        else if (worker == 0 && may_be_asleep)
             sched_yield(); // to a thread that woke here
         int64_t own_start = nanoseconds();
         work(worker, workers, count, share, context);

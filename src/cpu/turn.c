@@ -8,9 +8,8 @@ typedef struct {
     Pass pass;
     Lanes lanes;
     Stage turn;
-    ptrdiff_t distance; // between input rows
-    int64_t whole;      // vectors of the turn's outputs
-    bool partial;       // whether one more overlaps the last of them
+    int64_t whole; // vectors of the turn's outputs
+    bool partial;  // whether one more overlaps the last of them
 } Turn;
 
 static void run(const Pass *pass, const Call *call) {
@@ -19,8 +18,7 @@ static void run(const Pass *pass, const Call *call) {
     ptrdiff_t stride = self->turn.sweep.radix * pass->point_bytes;
     char *tiles = call->scratch;
     int64_t width = self->whole * call->lines;
-    self->turn.codelet(&self->turn.sweep, call->in, tiles, call->lines, self->distance, entry_gain(call),
-                       call->ahead);
+    self->turn.codelet(&self->turn.sweep, call->in, tiles, call->lines, 0, entry_gain(call), call->ahead);
     lanes_transform(lanes, tiles, width + self->partial, call->ahead);
     lanes_leave(lanes, tiles, call->out, stride, width, exit_gain(call), call->ahead);
     if (self->partial)
@@ -98,12 +96,12 @@ Pass *plan_turn(const Planner *planner, const Kernels *kernels, Lines lines) {
         return NULL;
     Turn *self = NEW_PASS(planner, Turn, &kinds[is_real], kernels, n);
     self->lanes = lanes;
-    self->turn = (Stage){kernels->radices[radix].codelet[is_real ? CODELET_REAL_TURN : CODELET_TURN],
-                         .sweep = {radix, lanes.length, .out.repeat = lanes.tile_bytes}};
+    self->turn =
+        (Stage){kernels->radices[radix].codelet[is_real ? CODELET_REAL_TURN : CODELET_TURN],
+                .sweep = {radix, lanes.length, .in.repeat = lines.lines.in, .out.repeat = lanes.tile_bytes}};
     self->whole = is_real ? ceil_div(radix / 2 + 1, kernels->lanes) : radix / kernels->lanes;
     self->partial = !is_real && radix % kernels->lanes;
     self->pass.lanes = &self->lanes;
-    self->distance = lines.lines.in;
     // Short rows with one tile each go several to a call, and their tiles leave as repeats.
     if (radix == kernels->lanes) {
         self->pass.lines = min64(lines.lines.length, ceil_div(FEWEST_SLOTS, lanes.length));

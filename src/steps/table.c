@@ -10,6 +10,11 @@ typedef struct {
     double re, im;
 } Entry;
 
+typedef struct {
+    Root precise;
+    Entry rounded;
+} Factor;
+
 // The roots of one order. A table with many entries makes each as a coarse root times a fine one, in the
 // next higher precision, which is twenty to a hundred times quicker than a sine and cosine and rounds the
 // same.
@@ -17,10 +22,7 @@ typedef struct {
     int64_t order;
     int fine_bits;
     bool is_single;
-    struct {
-        Root precise;
-        Entry rounded;
-    } * factors; // the fine ones and then the coarse, or NULL where they would cost more than they save
+    Factor *factors; // the fine ones and then the coarse, or NULL where they would cost more than they save
 } Roots;
 
 static skfft_status out_of_memory(const Table *table) {
@@ -48,9 +50,6 @@ static bool roots_prepare(Roots *roots, int64_t order, int64_t uses, skfft_type 
     return roots->factors;
 }
 
-#define PRODUCT(a, b)                                                                                        \
-    { (a).re *(b).re - (a).im *(b).im, (a).re *(b).im + (a).im *(b).re }
-
 // For k from 0 to below the order.
 static inline Entry root_at(const Roots *roots, int64_t k) {
     int64_t order = roots->order;
@@ -58,11 +57,16 @@ static inline Entry root_at(const Roots *roots, int64_t k) {
     if (!roots->factors || on_an_axis)
         return rounded(root_of_unity(k, order));
     int64_t fine_count = INT64_C(1) << roots->fine_bits;
-    int64_t coarse = fine_count + (k >> roots->fine_bits);
-    int64_t fine = k & (fine_count - 1);
-    if (roots->is_single)
-        return (Entry)PRODUCT(roots->factors[coarse].rounded, roots->factors[fine].rounded);
-    return rounded((Root)PRODUCT(roots->factors[coarse].precise, roots->factors[fine].precise));
+    const Factor *coarse = &roots->factors[fine_count + (k >> roots->fine_bits)];
+    const Factor *fine = &roots->factors[k & (fine_count - 1)];
+    if (roots->is_single) {
+        Entry a = coarse->rounded;
+        Entry b = fine->rounded;
+        return (Entry){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+    }
+    Root a = coarse->precise;
+    Root b = fine->precise;
+    return rounded((Root){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re});
 }
 
 static inline void put_entry(void *entries, skfft_type type, int64_t index, Entry value) {

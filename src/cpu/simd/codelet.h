@@ -44,7 +44,7 @@ INLINE void run_entering(Work w) {
 // of as many tiles as they fill.
 INLINE void run_real_turning(Work w) {
     Sweep s = *w.sweep;
-    Slot bins[MAX_RADIX / 2];
+    Slot bins[MAX_RADIX / 2 + 1];
     for (int64_t next = 0; next < s.count; next += LANES) {
         int64_t column = clamped(next, s.count);
         const Slot *twiddles = (const Slot *)s.twiddles + column;

@@ -44,7 +44,8 @@ INLINE void store_turned(char *tiles, const Sweep *s, const int32_t *places, int
 }
 
 // Each of the `repeats` rows has a butterfly for each vector of its `count` columns. Where there are
-// registers enough, the bins are transposed a round later, so that no shuffle waits for them.
+// registers enough, the bins are transposed a round later, so that no shuffle waits for them. There are
+// several rows only if each has one tile.
 INLINE void run_turning(Work w) {
     Sweep s = *w.sweep;
     Slot gain = gain_of_bins(w.gain, false);
@@ -60,10 +61,10 @@ INLINE void run_turning(Work w) {
         Vector next[MAX_RADIX];
         if (!waits)
             w.body(opaque(w.in + column * sizeof(Pair)), leg, (char *)bins, sizeof(Vector), NULL, gain);
-        column = column + POINTS < last ? column + POINTS : last;
+        column = clamped_points(column + POINTS, s.count);
         if (done == last) {
             column = 0;
-            w.in += w.stride;
+            w.in += s.in.repeat;
             w.out += s.out.repeat;
             w.repeats--;
         }
@@ -102,8 +103,8 @@ INLINE void run_turning_and_leaving(Work w) {
         Slot tile[MAX_RADIX];
         Vector bins[2][LANES];
         UNROLLED for (int next = 0; next < w.radix + POINTS; next += POINTS) {
-            int column = next < w.radix - POINTS ? next : w.radix - POINTS;
-            int done = next < w.radix ? next - POINTS : w.radix - POINTS;
+            int64_t column = clamped_points(next, w.radix);
+            int64_t done = clamped_points(next - POINTS, w.radix);
             if (next < w.radix)
                 TURN_OF_LANES(w.in + column * sizeof(Pair), w.radix * sizeof(Pair),
                               (char *)bins[next / POINTS % 2], sizeof(Vector), NULL, gain);
@@ -120,7 +121,7 @@ INLINE void run_turning_and_leaving(Work w) {
 INLINE void move_squares(Vector *points, char *rows, ptrdiff_t distance, int64_t count, int radix,
                          bool loading) {
     UNROLLED for (int next = 0; next < radix; next += POINTS) {
-        int first = next < radix - POINTS ? next : radix - POINTS;
+        int64_t first = clamped_points(next, radix);
         Vector v[POINTS];
         LooseVector *row[POINTS];
         UNROLLED for (int i = 0; i < POINTS; i++) {

@@ -62,7 +62,8 @@ INLINE void multiply_piece(Factors f, int64_t rows, int64_t columns, char *out, 
         store_sums(out, pitch, sums, rows);
         return;
     }
-    Vector piece[ROWS_AT_ONCE * MAX_MATRIX / LANES + 2 * MAX_MATRIX];
+    Vector piece[ROWS_AT_ONCE * MAX_MATRIX / LANES + 2 * MAX_MATRIX]; // room for either shape
+    // The same walk first computes it, and then stores it.
     UNROLLED for (int is_storing = 0; is_storing < 2; is_storing++) {
         Vector *sums = piece;
         for (int64_t row = 0; row < rows; row += ROWS_AT_ONCE) {

@@ -20,7 +20,7 @@ static void unfold_bins(const char *rows, ptrdiff_t pitch, int64_t count, int ra
         const Pair *mirror = (const Pair *)(rows + (count - 1 - row) * pitch);
         to[0] = own[0];
         for (int next = 0; next < half; next += POINTS) {
-            int k = 1 + (next < half - POINTS ? next : half - POINTS);
+            int64_t k = 1 + clamped_points(next, half);
             Vector x = *(const LooseVector *)(mirror + k);
             *(LooseVector *)(to + k) = *(const LooseVector *)(own + k);
             if (mirror != own)

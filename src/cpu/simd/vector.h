@@ -164,3 +164,8 @@ INLINE void transpose_points(Vector v[POINTS]) {
 INLINE int64_t clamped(int64_t first, int64_t count) {
     return first < count - LANES ? first : count - LANES;
 }
+
+// The same for interleaved points.
+INLINE int64_t clamped_points(int64_t first, int64_t count) {
+    return first < count - POINTS ? first : count - POINTS;
+}
