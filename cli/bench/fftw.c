@@ -55,12 +55,17 @@ static bool use_threads(const char *const *files, const char *prefix, int thread
     return true;
 }
 
-// Measuring takes up to minutes, so its results are kept in the user's cache folder.
+// Measuring takes up to minutes, so its results are kept in the user's cache folder. On a few lengths of
+// millions it would outlast the time that a row is given.
 static bool recall_wisdom(Interface *in, const char *const *files, const char *prefix, int threads) {
-    const Symbol symbols[] = {{"import_wisdom_from_filename", &in->import_wisdom},
+    enum { MOST_SECONDS = 240 };
+    void (*set_timelimit)(double) = NULL;
+    const Symbol symbols[] = {{"set_timelimit", &set_timelimit},
+                              {"import_wisdom_from_filename", &in->import_wisdom},
                               {"export_wisdom_to_filename", &in->export_wisdom}};
     if (!load_library(files, prefix, symbols, COUNT(symbols)))
         return false;
+    set_timelimit(MOST_SECONDS);
     const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
     char *path = in->wisdom_path;
     int length = snprintf(path, TEXT_CAPACITY / 2, "%s%s",
