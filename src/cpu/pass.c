@@ -3,9 +3,6 @@
 #include "cpu/lanes.h"
 #include "support/error.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 void *new_pass(const Planner *planner, size_t size, const PassKind *kind, const Kernels *kernels,
                int64_t length) {
     Pass *pass = arena_allocate(planner->arena, 1, size);
@@ -43,21 +40,17 @@ skfft_status fill_roots(const Kernels *kernels, void *points, int64_t order, Pro
 
 skfft_status fill_root_slots(const Kernels *kernels, char *slots, int64_t order, Progression rows,
                              Progression columns) {
-    size_t point = point_bytes(kernels);
-    char *roots = malloc(rows.count * columns.count * point);
-    if (!roots)
-        return fail(SKFFT_OUT_OF_MEMORY, "no host memory for the roots of order %lld", (long long)order);
-    skfft_status status = fill_roots(kernels, roots, order, rows, columns);
-    int64_t count = 0;
-    for (int64_t next = 0; next < columns.count; next += kernels->lanes) {
-        int64_t first = min64(next, columns.count - kernels->lanes);
-        for (int64_t row = 0; row < rows.count; row++, count++)
-            memcpy(slots + count * kernels->slot_bytes, roots + (row * columns.count + first) * point,
-                   kernels->slot_bytes);
+    int64_t lanes = kernels->lanes;
+    char *next = slots;
+    for (int64_t column = 0, count = 0; column < columns.count; column += count) {
+        // With one row, all the whole vectors are already in order.
+        count = rows.count == 1 ? max64(lanes, (columns.count - column) / lanes * lanes) : lanes;
+        int64_t first = columns.first + min64(column, columns.count - lanes) * columns.step;
+        TRY(fill_roots(kernels, next, order, rows, (Progression){count, first, columns.step}));
+        next += rows.count * count * point_bytes(kernels);
     }
-    kernels->make_slots(slots, count);
-    free(roots);
-    return status;
+    kernels->make_slots(slots, (next - slots) / kernels->slot_bytes);
+    return SKFFT_OK;
 }
 
 int most_threads(const Pass *pass) {
