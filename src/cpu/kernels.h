@@ -11,7 +11,7 @@ enum {
     MAX_PRIME = 127, // of the looped butterfly, whose cost and error grow with the prime
     MAX_LANES = 16,
     MAX_MATRIX = 32,    // beyond this many reals, a DFT between steps beats a product with a matrix
-    PLANE_BYTES = 4096, // enough to hide the cost of following the steps, and a few fit the first cache
+    PLANE_BYTES = 8192, // enough to hide the cost of following the steps, and a few fit the first cache
 };
 
 // Factors for the real and imaginary parts where data enters a tile. Where it leaves, only `im` is
