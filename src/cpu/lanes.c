@@ -226,8 +226,6 @@ skfft_status fill_lanes(Lanes *lanes, char *table) {
     fill_places(lanes, before, after);
     lanes->before = lanes->stages[0].sweep.places = before;
     lanes->after = after;
-    lanes->inner = lanes->stages + lanes->enters;
-    lanes->last = lanes->stages + lanes->count - 1;
     table += 2 * places_bytes(lanes);
     int64_t done = 1;
     for (int i = 0; i < lanes->count; i++) {

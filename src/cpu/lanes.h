@@ -26,7 +26,6 @@ typedef struct Lanes {
     bool enters, leaves; // whether the first stage reads columns, and the last writes them
     int count;
     Stage stages[MAX_STAGES];
-    const Stage *inner, *last; // once filled: the first stage that does not enter, and the last of all
     // The last stage has a leg in each of its radix's parts of the tile.
     ptrdiff_t part_bytes;
     int rounds; // over the inner stages: one, or one for each part
@@ -66,13 +65,14 @@ static inline void lanes_enter(const Lanes *lanes, const char *in, ptrdiff_t str
 
 static inline void lanes_leave(const Lanes *lanes, const char *tiles, char *out, ptrdiff_t stride,
                                int64_t width, Gain gain, Ahead *ahead) {
-    lanes->last->codelet(&lanes->last->sweep, tiles, out, width, stride, gain, ahead);
+    const Stage *last = &lanes->stages[lanes->count - 1];
+    last->codelet(&last->sweep, tiles, out, width, stride, gain, ahead);
 }
 
 // All the stages that neither enter nor leave.
 static inline void lanes_transform(const Lanes *lanes, char *tiles, int64_t width, Ahead *ahead) {
-    const Stage *first = lanes->inner;
-    const Stage *last = lanes->last;
+    const Stage *first = lanes->stages + lanes->enters;
+    const Stage *last = lanes->stages + lanes->count - 1;
     for (int64_t i = 0; i < width && first < last; i++) {
         char *part = tiles + i * lanes->tile_bytes;
         for (int round = 0; round < lanes->rounds; round++, part += lanes->part_bytes)
