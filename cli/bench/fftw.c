@@ -55,17 +55,22 @@ static bool use_threads(const char *const *files, const char *prefix, int thread
     return true;
 }
 
-// Measuring takes up to minutes, so its results are kept in the user's cache folder. On a few lengths of
-// millions it would outlast the time that a row is given.
-static bool recall_wisdom(Interface *in, const char *const *files, const char *prefix, int threads) {
+// On a few lengths of millions, measuring would outlast the time that a row is given.
+static bool limit_planning(const char *const *files, const char *prefix) {
     enum { MOST_SECONDS = 240 };
     void (*set_timelimit)(double) = NULL;
-    const Symbol symbols[] = {{"set_timelimit", &set_timelimit},
-                              {"import_wisdom_from_filename", &in->import_wisdom},
+    if (!load_library(files, prefix, &(Symbol){"set_timelimit", &set_timelimit}, 1))
+        return false;
+    set_timelimit(MOST_SECONDS);
+    return true;
+}
+
+// Measuring takes up to minutes, so its results are kept in the user's cache folder.
+static bool recall_wisdom(Interface *in, const char *const *files, const char *prefix, int threads) {
+    const Symbol symbols[] = {{"import_wisdom_from_filename", &in->import_wisdom},
                               {"export_wisdom_to_filename", &in->export_wisdom}};
     if (!load_library(files, prefix, symbols, COUNT(symbols)))
         return false;
-    set_timelimit(MOST_SECONDS);
     const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
     char *path = in->wisdom_path;
     int length = snprintf(path, TEXT_CAPACITY / 2, "%s%s",
@@ -86,6 +91,7 @@ static bool open_fftw(int threads) {
     for (int i = 0; i < 2; i++)
         if (!load_interface(&fftw[i], files[i], prefixes[i]) ||
             (threads > 1 && !use_threads(threaded[i], prefixes[i], threads)) ||
+            !limit_planning(files[i], prefixes[i]) ||
             !recall_wisdom(&fftw[i], files[i], prefixes[i], threads))
             return false;
     return true;
