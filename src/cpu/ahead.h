@@ -15,21 +15,30 @@ typedef struct {
     ptrdiff_t twin; // if not zero, there is the same again this much further on
     ptrdiff_t done; // of the row
     int64_t wage;   // that each slot of work earns towards the price of a piece
-    int64_t savings;
+    int64_t earned, spent;
 } Ahead;
 
-// Spreads the prefetches over so many slots of work.
+// Spreads the prefetches over so many slots of work, less a few in which the last lines arrive.
 static inline Ahead *pace(Ahead *ahead, double slots) {
+    static const double BUSY_SHARE = 0.9;
     int64_t pieces = ahead->rows * ((ahead->bytes + PIECE_BYTES - 1) / PIECE_BYTES);
-    ahead->wage = (int64_t)((double)pieces * PIECE_PRICE / slots) + 1;
+    ahead->wage = (int64_t)((double)pieces * PIECE_PRICE / (BUSY_SHARE * slots)) + 1;
     return ahead;
+}
+
+// For work that repeats, where a guess that is a little slow would lose most of the gain. Starts on `next`,
+// paced by the slots that the last round counted. The first round, from a zeroed `ahead`, asks at once.
+static inline Ahead *renew(Ahead *ahead, const Ahead *next) {
+    double slots = ahead->earned ? (double)ahead->earned / (double)ahead->wage : 1;
+    *ahead = *next;
+    return pace(ahead, slots);
 }
 
 static inline __attribute__((always_inline)) void fetch_ahead(Ahead *ahead, int slots) {
     if (__builtin_expect(!ahead, true))
         return;
-    ahead->savings += slots * ahead->wage;
-    for (; ahead->savings >= PIECE_PRICE && ahead->rows > 0; ahead->savings -= PIECE_PRICE) {
+    ahead->earned += slots * ahead->wage;
+    for (; ahead->spent < ahead->earned && ahead->rows > 0; ahead->spent += PIECE_PRICE) {
         const char *piece = ahead->row + ahead->done;
         _Pragma("GCC unroll 4") for (int i = 0; i < PIECE_BYTES; i += CACHE_LINE)
             __builtin_prefetch(piece + i, 0, 2);

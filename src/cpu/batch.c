@@ -16,7 +16,7 @@ static void run(const Pass *pass, const Call *call) {
     const Pass *child = pass->children[0];
     Axis lines = self->lines;
     bool streams = self->buffer_bytes && call->in != call->out;
-    Ahead ahead;
+    Ahead ahead = {0};
     Call part = *call;
     part.scratch += self->buffer_bytes;
     for (int64_t line = 0; line < call->lines; line += self->group) {
@@ -25,10 +25,9 @@ static void run(const Pass *pass, const Call *call) {
         part.out = streams ? call->scratch : out;
         part.lines = min64(self->group, call->lines - line);
         if (self->next.rows && !call->ahead) {
-            ahead = self->next;
+            part.ahead = renew(&ahead, &self->next);
             ahead.row = part.in + self->group * lines.in;
             ahead.twin = self->fetches_output && !streams ? out + self->group * lines.out - ahead.row : 0;
-            part.ahead = &ahead;
         }
         run_pass(child, &part);
         if (streams)
@@ -53,7 +52,6 @@ Pass *plan_batch(const Planner *planner, Lines rows, Pass *child) {
                               : (Ahead){.rows = self->group, .bytes = in_bytes, .stride = lines.in};
         self->fetches_output =
             lines.out == lines.in || self->group == 1 || (is_dense && lines.out == out_bytes);
-        pace(&self->next, child->cost / CYCLES_PER_SLOT);
     }
     if (lines.out == out_bytes && lines.length * out_bytes >= STREAMED_BYTES && out_bytes <= L2_BYTES / 4) {
         self->buffer_bytes = whole_lines(self->group * out_bytes);

@@ -233,7 +233,6 @@ static void plan_prefetch(Blocks *blocks, const Planner *planner) {
         blocks->block_bytes > L2_BYTES / 4)
         return;
     blocks->next = (Ahead){.rows = 1, .bytes = bytes};
-    pace(&blocks->next, (double)blocks->block_bytes / blocks->kernels->slot_bytes * 2); // at least two stages
 }
 
 static void absorb_ends(Blocks *blocks) {

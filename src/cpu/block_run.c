@@ -135,17 +135,17 @@ static void run_share(const void *context, int64_t first, int64_t end, int worke
     const Blocks *blocks = execution->blocks;
     const Job *job = blocks->job;
     Staging staging = {execution, .block = execution->scratch + worker * worker_pitch(blocks->worker_bytes)};
+    Ahead ahead = {0};
     for (int64_t number = first; number < end; number++) {
         find_piece(number, job->rank, job->length, blocks->extent, staging.first, staging.extent);
         Call call =
             first_call(blocks, execution->run, data_of(&staging, IN),
                        data_of(&staging, blocks->second ? FILTER : OUT), staging.block + blocks->block_bytes,
                        blocks->slab_axis < 0 ? 1 : staging.extent[blocks->slab_axis]);
-        Ahead next = blocks->next;
-        if (next.rows) {
-            next.row = memory_of(&staging, IN) + next.bytes;
-            next.twin = memory_of(&staging, OUT) + next.bytes - next.row;
-            call.ahead = &next;
+        if (blocks->next.rows) {
+            call.ahead = renew(&ahead, &blocks->next);
+            ahead.row = memory_of(&staging, IN) + ahead.bytes;
+            ahead.twin = memory_of(&staging, OUT) + ahead.bytes - ahead.row;
         }
         stage(&staging, IN);
         if (blocks->first)

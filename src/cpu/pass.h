@@ -12,7 +12,6 @@ enum {
     PREFETCHED_BYTES = 8 * L2_BYTES, // columns that span more than this are worth prefetching
     UNCACHED_BYTES = 16 << 20,       // a job this large comes from main memory
     STREAMED_BYTES = 32 << 20,       // output this large would not be in any cache when it is next read
-    CYCLES_PER_SLOT = 6,             // in a typical stage
     // A thread must have this much data to earn the microsecond or two that it takes to start.
     BYTES_PER_THREAD = 64 << 10,
     // Threads that split one transform pass its data between their caches, which must be earned too.

@@ -21,10 +21,11 @@ static void run_share(const void *context, int64_t first, int64_t end, int worke
     Call call = *((const Context *)context)->call;
     char *matrix = (char *)call.in;
     call.scratch += worker * worker_pitch(within->scratch_bytes);
+    Ahead ahead = {0};
     for (int64_t pile = first; pile < end; pile++) {
         call.in = call.out = matrix + pile * self->rows * row_bytes;
         Ahead next = {call.in + self->rows * row_bytes, .rows = pile + 1 < end, self->rows * row_bytes};
-        call.ahead = pace(&next, within->cost / CYCLES_PER_SLOT);
+        call.ahead = renew(&ahead, &next);
         run_pass(within, &call);
         const char *twiddles = self->pass.table + pile * self->rows * self->pass.point_bytes;
         self->pass.kernels->rotate_rows(call.out, self->rows, self->width, twiddles, call.inverse,

@@ -53,6 +53,7 @@ static skfft_status fill(Pass *pass, HostDft *dft) {
 static double cost_of(const Lanes *lanes, int radix, bool is_real) {
     // Shares of a spill from the cache: more for each leg, and if the legs crowd into few sets.
     static const double LEAST_SHARE = 0.15, LEG_SHARE = 0.0125, CROWDED_SHARE = 0.35;
+    static const double UNFOLDING_COST = 6; // for each slot
     const Kernels *kernels = lanes->kernels;
     int tiles = (int)ceil_div(ceil_div(radix, 1 + is_real), kernels->lanes);
     int64_t leg_bytes = lanes->length * point_bytes(kernels) >> is_real;
@@ -62,7 +63,7 @@ static double cost_of(const Lanes *lanes, int radix, bool is_real) {
     double waiting = radix * spill_cost(4 * radix * leg_bytes) *
                      (LEAST_SHARE + LEG_SHARE * radix + is_crowded * CROWDED_SHARE);
     return ceil_div(leg_bytes, kernels->slot_bytes / 2) * (busy + waiting) +
-           tiles * (lanes->cost + is_real * CYCLES_PER_SLOT * lanes->length);
+           tiles * (lanes->cost + is_real * UNFOLDING_COST * lanes->length);
 }
 
 // Returns the cheapest radix and plans its lanes, or returns zero.
