@@ -115,7 +115,8 @@ static void run_sequence(const Pass *pass, const Call *call) {
     char *scratch = call->scratch + self->halfway_bytes;
     run_pass(pass->children[0],
              &(Call){call->in, halfway, scratch, call->lines, call->gain, call->inverse, call->ahead});
-    run_pass(pass->children[1], &(Call){halfway, call->out, scratch, call->lines, 1, call->inverse, NULL});
+    run_pass(pass->children[1],
+             &(Call){halfway, call->out, scratch, call->lines, 1, call->inverse, call->ahead});
 }
 
 // Makes the first pass end, and the second start, halfway. Returns the bytes of scratch that takes.
@@ -197,6 +198,15 @@ static int64_t choose_slab(const Planner *planner, const Shape *shape, int64_t c
     return needs_scratch ? min64(count, whole_vectors(GROUP_SCRATCH_LIMIT / bytes_each)) : count;
 }
 
+// Memory would be idle during a slab's later axes. Small slabs that are runs of it prefetch the next.
+static Ahead next_slab(const Planner *planner, const Shape *slab, Axis batch) {
+    int64_t bytes = bytes_of(planner, slab, ~0U);
+    ptrdiff_t run = batch.length * batch.in;
+    bool is_run = is_transformed(slab, slab->rank - 1) && run > 0 && run <= 2 * bytes;
+    return (Ahead){.rows = is_run && bytes <= PREFETCHED_SLAB_BYTES && planner->job_bytes > PREFETCHED_BYTES,
+                   .bytes = run};
+}
+
 Pass *plan_axes(const Planner *planner, Shape shape) {
     if (__builtin_popcount(shape.transformed) == 1)
         return plan_one_axis(planner, &shape);
@@ -206,6 +216,7 @@ Pass *plan_axes(const Planner *planner, Shape shape) {
     loop.grain = loop.most = batch.length;
     Shape slab = slab_of(&shape, batch);
     slab.threads = 1;
+    loop.next = next_slab(planner, &slab, batch);
     Pass *serial = plan_sequence(planner, &slab);
     slab.threads = threads_within(bytes_of(planner, &slab, ~0U), loop.threads);
     return loop_or_child(planner, loop, serial,

@@ -230,7 +230,7 @@ static void plan_prefetch(Blocks *blocks, const Planner *planner) {
         return;
     ptrdiff_t bytes = blocks->extent[slab] * view->stride[slab] * element_bytes(view);
     if (slab == blocks->job->rank - 1 || bytes <= 0 || bytes > (ptrdiff_t)blocks->block_bytes ||
-        blocks->block_bytes > L2_BYTES / 4)
+        blocks->block_bytes > PREFETCHED_SLAB_BYTES)
         return;
     blocks->next = (Ahead){.rows = 1, .bytes = bytes};
 }

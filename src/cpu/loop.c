@@ -38,6 +38,7 @@ static void run_share(const void *context, int64_t first, int64_t end, int worke
     Axis last = loop->axes[loop->rank - 1];
     Axis next = loop->rank > 1 ? loop->axes[loop->rank - 2] : (Axis){0};
     int64_t next_length = loop->rank > 1 ? length_of(loop, loop->rank - 2, call->lines) : 1;
+    Ahead ahead = {0};
     while (first < end) {
         int64_t line = first % grains * loop->grain;
         int64_t outer = first / grains;
@@ -54,8 +55,14 @@ static void run_share(const void *context, int64_t first, int64_t end, int worke
             outer /= length;
         }
         first += calls * ceil_div(part.lines, loop->grain);
-        for (; calls > 0; calls--, advance(&part, next, 1))
+        for (; calls > 0; calls--, advance(&part, next, 1)) {
+            if (loop->next.rows && !call->ahead) {
+                part.ahead = renew(&ahead, &loop->next);
+                ahead.row = part.in + part.lines * last.in;
+                ahead.twin = part.out + part.lines * last.out - ahead.row;
+            }
             run_pass(child, &part);
+        }
     }
 }
 

@@ -9,9 +9,10 @@ enum {
     // What we count on having. Sizes are not detected, so a plan is the same on every such processor.
     L1_BYTES = 32 << 10,
     L2_BYTES = 512 << 10,
-    PREFETCHED_BYTES = 8 * L2_BYTES, // columns that span more than this are worth prefetching
-    UNCACHED_BYTES = 16 << 20,       // a job this large comes from main memory
-    STREAMED_BYTES = 32 << 20,       // output this large would not be in any cache when it is next read
+    PREFETCHED_BYTES = 8 * L2_BYTES,      // columns that span more than this are worth prefetching
+    PREFETCHED_SLAB_BYTES = L2_BYTES / 4, // the cache must hold both sides of a slab and of the next
+    UNCACHED_BYTES = 16 << 20,            // a job this large comes from main memory
+    STREAMED_BYTES = 32 << 20,            // output this large would not be in any cache when it is next read
     // A thread must have this much data to earn the microsecond or two that it takes to start.
     BYTES_PER_THREAD = 64 << 10,
     // Threads that split one transform pass its data between their caches, which must be earned too.
@@ -200,6 +201,7 @@ typedef struct {
     int64_t multiple;
     int64_t grain, most;
     int threads;
+    Ahead next; // for the child's next call, but for its address; no rows if that is not worth it
 } Loop;
 
 // How many of the loop's threads it can keep busy, each with the scratch that this child needs.
