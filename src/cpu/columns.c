@@ -14,16 +14,23 @@ typedef struct {
 // Each row of a strip is one run in memory. Main memory wants long runs; otherwise they crowd the cache.
 // Rows that share few of its sets, or that come from the last cache, still want pairs of lines.
 enum { CACHED_STRIP_BYTES = 256, UNCACHED_STRIP_BYTES = 1024 };
+enum { TWO_SETS_BYTES = L1_BYTES / CACHE_WAYS / 2 }; // rows a multiple of this apart share at most two
+
+// The vectors in a run of so many bytes, or as many as there is room for.
+static int64_t fit_strip(const Lanes *lanes, int64_t run, int64_t room) {
+    return min64(run / lanes->kernels->slot_bytes, room / (int64_t)lanes->tile_bytes);
+}
 
 int64_t strip_width(const Planner *planner, const Lanes *lanes, int64_t lines, ptrdiff_t stride) {
     const Kernels *kernels = lanes->kernels;
+    const Caches *caches = planner->set->caches;
     bool is_uncached = planner->job_bytes >= UNCACHED_BYTES;
     bool wants_pairs = stride % CROWDED_BYTES == 0 || planner->job_bytes > PREFETCHED_BYTES;
-    int64_t room = is_uncached ? 2 * L2_BYTES : 2 * L1_BYTES;
-    int64_t bytes = is_uncached ? UNCACHED_STRIP_BYTES : CACHED_STRIP_BYTES;
     int64_t least =
         ceil_div(CACHE_LINE << (wants_pairs && lanes->tile_bytes <= L2_BYTES), kernels->slot_bytes);
-    int64_t width = min64(room / lanes->tile_bytes, bytes / kernels->slot_bytes);
+    int64_t width = fit_strip(lanes, CACHED_STRIP_BYTES, 2 * L1_BYTES);
+    int64_t run = is_uncached ? UNCACHED_STRIP_BYTES : stride % TWO_SETS_BYTES ? 0 : caches->crowded_run;
+    width = max64(width, fit_strip(lanes, run, caches->strip_room));
     return min64(max64(width, least), ceil_div(lines, kernels->lanes));
 }
 

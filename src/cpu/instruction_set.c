@@ -10,14 +10,20 @@
 extern const Kernels kernels_avx512_f32, kernels_avx512_f64, kernels_avx2_f32, kernels_avx2_f64,
     kernels_baseline_f32, kernels_baseline_f64;
 
+// Each is named after the processor that it was measured on.
+#ifdef WITH_AVX512
+static const Caches zen5 = {.crowded_run = 512, .strip_room = 576 << 10, .longest_turn = 2 << 20};
+#endif
+static const Caches zen3 = {.crowded_run = 128, .strip_room = 1 << 20, .longest_turn = 1 << 20};
+
 static const InstructionSet sets[] = {
 #ifdef WITH_AVX512
-    {"avx512", &kernels_avx512_f32, &kernels_avx512_f64},
+    {"avx512", &kernels_avx512_f32, &kernels_avx512_f64, &zen5},
 #endif
 #ifdef WITH_AVX2
-    {"avx2", &kernels_avx2_f32, &kernels_avx2_f64},
+    {"avx2", &kernels_avx2_f32, &kernels_avx2_f64, &zen3},
 #endif
-    {"baseline", &kernels_baseline_f32, &kernels_baseline_f64},
+    {"baseline", &kernels_baseline_f32, &kernels_baseline_f64, &zen3},
     {0},
 };
 

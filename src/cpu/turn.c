@@ -84,12 +84,10 @@ static int choose_radix(Lanes *lanes, const Kernels *kernels, int64_t n, bool is
 
 Pass *plan_turn(const Planner *planner, const Kernels *kernels, Lines lines) {
     static const PassKind kinds[] = {{"turned row", run, fill}, {"turned real row", run_real, fill}};
-    // A turn has a twiddle for each point. Past here, making and reading them costs more than it saves.
-    enum { MOST_BYTES = 2 * L2_BYTES };
     int64_t n = lines.points.length;
     bool is_real = lines.form == REAL_FORWARD;
     if (lines.form == REAL_BACKWARD || (is_real && n % 2 == 0) ||
-        n * planner->point_bytes >> is_real > MOST_BYTES)
+        n * planner->point_bytes >> is_real > planner->set->caches->longest_turn)
         return NULL;
     Lanes lanes = {0};
     int radix = choose_radix(&lanes, kernels, n, is_real);
