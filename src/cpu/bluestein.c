@@ -86,7 +86,7 @@ Pass *plan_bluestein(const Planner *planner, Lines lines) {
     self->row_bytes = whole_lines(child->length * planner->point_bytes);
     self->pass.children[0] = child;
     self->pass.threads = child->threads;
-    self->pass.cost = 2 * child->cost + products / child->threads;
+    self->pass.cost = 2 * child->cost + products / child->threads + 8 * CALL_COST;
     self->pass.scratch_bytes = 2 * self->row_bytes + child->scratch_bytes;
     self->pass.table_bytes = self->row_bytes + n * planner->point_bytes;
     return &self->pass;

@@ -32,6 +32,7 @@ typedef struct {
     int radix;
     int64_t count;
     Walk in, out;
+    ptrdiff_t overlap;     // bytes by which the halves of a vector of columns overlap on leaving a tile
     const void *twiddles;  // radix - 1 for each butterfly
     const void *roots;     // of a looped prime
     const int32_t *places; // where each point goes on entering a tile, in place of out.step

@@ -3,6 +3,8 @@
 #include "cpu/lanes.h"
 #include "support/error.h"
 
+#include <string.h>
+
 void *new_pass(const Planner *planner, size_t size, const PassKind *kind, const Kernels *kernels,
                int64_t length) {
     Pass *pass = arena_allocate(planner->arena, 1, size);
@@ -38,9 +40,25 @@ skfft_status fill_roots(const Kernels *kernels, void *points, int64_t order, Pro
     return table_fill(&(Table){TABLE_ROOTS, precision_of(kernels), order, rows, columns}, points, NULL);
 }
 
+// Widens each row of fewer points than lanes to a slot whose halves overlap.
+static void widen_rows(const Kernels *kernels, char *points, int64_t rows, int64_t count) {
+    size_t half = kernels->slot_bytes / 2;
+    size_t row_bytes = count * point_bytes(kernels);
+    for (int64_t row = rows - 1; row >= 0; row--) {
+        memmove(points + (2 * row + 1) * half, points + (row + 1) * row_bytes - half, half);
+        memmove(points + 2 * row * half, points + row * row_bytes, half);
+    }
+}
+
 skfft_status fill_root_slots(const Kernels *kernels, char *slots, int64_t order, Progression rows,
                              Progression columns) {
     int64_t lanes = kernels->lanes;
+    if (columns.count < lanes) {
+        TRY(fill_roots(kernels, slots, order, rows, columns));
+        widen_rows(kernels, slots, rows.count, columns.count);
+        kernels->make_slots(slots, rows.count);
+        return SKFFT_OK;
+    }
     char *next = slots;
     for (int64_t column = 0, count = 0; column < columns.count; column += count) {
         // With one row, all the whole vectors are already in order.

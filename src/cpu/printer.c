@@ -28,7 +28,7 @@ static const Family families[CODELET_KINDS] = {
     [CODELET_TWIDDLED_LEAVE] = {"twiddled_leave", "run_from_tile", "BUILDS", .to_columns = true,
                                 .twiddled = true},
     [CODELET_TURN] = {"turn", "run_turning", "TURNS", .is_real = true, .interleaved = true},
-    [CODELET_REAL_TURN] = {"real_turn", "run_real_turning", "TURNS", .is_real = true},
+    [CODELET_REAL_TURN] = {"real_turn", "run_real_turning", "TURNS_REALS", .is_real = true},
     [CODELET_TURN_AND_LEAVE] = {"turn_and_leave", "run_turning_and_leaving", "FILLS_SQUARE",
                                 .to_columns = true},
     [CODELET_SHORT_ROWS] = {"short_rows", "run_short_rows", "FILLS_SQUARE", .is_real = true,
@@ -145,8 +145,10 @@ static void print_store(Printer *p, int leg, int radix, Complex value) {
     define_slot(p, value);
     if (family->interleaved)
         printf("store_bins(to, to_leg, %d, %d, x%d, ", leg, radix, GAIN);
+    else if (family->to_columns)
+        printf("store_halves(to + %d * to_leg, upper, ", leg);
     else
-        printf("store_%s(to + %d * to_leg, ", family->to_columns ? "points" : "slot", leg);
+        printf("store_slot(to + %d * to_leg, ", leg);
     print_slot(p, value);
     printf(");\n");
 }

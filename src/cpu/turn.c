@@ -45,15 +45,16 @@ static skfft_status fill(Pass *pass, HostDft *dft) {
     TRY(fill_lanes(&self->lanes, pass->table));
     sweep->places = self->lanes.before;
     sweep->twiddles = twiddles;
-    return fill_root_slots(
-        pass->kernels, twiddles, pass->length, (Progression){self->lanes.length, 0, 1},
-        (Progression){self->partial ? sweep->radix : self->whole * pass->kernels->lanes, 0, 1});
+    int64_t bins = pass->kind->run == run_real ? self->whole * pass->kernels->lanes : sweep->radix;
+    return fill_root_slots(pass->kernels, twiddles, pass->length, (Progression){self->lanes.length, 0, 1},
+                           (Progression){bins, 0, 1});
 }
 
 static double cost_of(const Lanes *lanes, int radix, bool is_real) {
     // Shares of a spill from the cache: more for each leg, and if the legs crowd into few sets.
     static const double LEAST_SHARE = 0.15, LEG_SHARE = 0.0125, CROWDED_SHARE = 0.35;
-    static const double UNFOLDING_COST = 6; // for each slot
+    // For each slot that leaves: as half a spectrum, or in two stores that each straddle cache lines.
+    static const double UNFOLDING_COST = 6, SPLIT_COST = 3;
     const Kernels *kernels = lanes->kernels;
     int tiles = (int)ceil_div(ceil_div(radix, 1 + is_real), kernels->lanes);
     int64_t leg_bytes = lanes->length * point_bytes(kernels) >> is_real;
@@ -62,8 +63,11 @@ static double cost_of(const Lanes *lanes, int radix, bool is_real) {
     // Input, output, tiles and twiddles are each the size of the row.
     double waiting = radix * spill_cost(4 * radix * leg_bytes) *
                      (LEAST_SHARE + LEG_SHARE * radix + is_crowded * CROWDED_SHARE);
+    double leaving = is_real                        ? UNFOLDING_COST
+                     : radix % (kernels->lanes / 2) ? SPLIT_COST * kernels->slot_bytes / (2 * CACHE_LINE)
+                                                    : 0;
     return ceil_div(leg_bytes, kernels->slot_bytes / 2) * (busy + waiting) +
-           tiles * (lanes->cost + is_real * UNFOLDING_COST * lanes->length);
+           tiles * (lanes->cost + leaving * lanes->length);
 }
 
 // Returns the cheapest radix and plans its lanes, or returns zero.
@@ -98,13 +102,15 @@ Pass *plan_turn(const Planner *planner, const Kernels *kernels, Lines lines) {
     self->turn =
         (Stage){kernels->radices[radix].codelet[is_real ? CODELET_REAL_TURN : CODELET_TURN],
                 .sweep = {radix, lanes.length, .in.repeat = lines.lines.in, .out.repeat = lanes.tile_bytes}};
-    self->whole = is_real ? ceil_div(radix / 2 + 1, kernels->lanes) : radix / kernels->lanes;
-    self->partial = !is_real && radix % kernels->lanes;
+    self->whole = is_real ? ceil_div(radix / 2 + 1, kernels->lanes) : max64(1, radix / kernels->lanes);
+    self->partial = !is_real && radix > self->whole * kernels->lanes;
     self->pass.lanes = &self->lanes;
     // Short rows with one tile each go several to a call, and their tiles leave as repeats.
-    if (radix == kernels->lanes) {
+    if (radix <= kernels->lanes) {
+        Sweep *leaving = &self->lanes.stages[lanes.count - 1].sweep;
         self->pass.lines = min64(lines.lines.length, ceil_div(FEWEST_SLOTS, lanes.length));
-        self->lanes.stages[lanes.count - 1].sweep.out.repeat = lines.lines.out;
+        leaving->out.repeat = lines.lines.out;
+        leaving->overlap = (kernels->lanes - radix) * planner->point_bytes;
     }
     self->pass.cost = cost_of(&lanes, radix, is_real) * self->pass.lines + 4 * CALL_COST;
     self->pass.scratch_bytes =

@@ -4,14 +4,15 @@
 
 // The large butterflies take most of the build's time, and gain little with 128 bits.
 #define BUILDS(radix) ((radix) <= 16 || VECTOR_BYTES > 16)
-// A turn needs a vector of bins. Beyond eight vectors of them it only spills.
-#define TURNS(radix) (BUILDS(radix) && (radix) >= LANES && (radix) <= 8 * LANES)
+// A turn's bins must fill more than half the lanes. Beyond eight vectors of them it only spills.
+#define TURNS(radix) (BUILDS(radix) && (radix) > POINTS && (radix) <= 8 * LANES)
+#define TURNS_REALS(radix) (TURNS(radix) && (radix) > LANES)
 
 // What the printer prints. It knows the gain as slot 64.
 #define BODY_PARAMETERS                                                                                      \
     const char *from, ptrdiff_t from_leg __attribute__((unused)), char *to,                                  \
-        ptrdiff_t to_leg __attribute__((unused)), const char *twiddles __attribute__((unused)),              \
-        Slot x64 __attribute__((unused))
+        ptrdiff_t to_leg __attribute__((unused)), ptrdiff_t upper __attribute__((unused)),                   \
+        const char *twiddles __attribute__((unused)), Slot x64 __attribute__((unused))
 typedef void Body(BODY_PARAMETERS);
 
 typedef struct {
@@ -34,7 +35,7 @@ INLINE void run_entering(Work w) {
         const char *from = w.in + j * w.stride;
         char *to = w.out + s.places[j];
         for (int64_t i = w.repeats; i > 0; i--, from += sizeof(Slot), to += s.out.repeat) {
-            w.body(opaque(from), s.in.leg * w.stride, opaque(to), sizeof(Slot), NULL, w.gain);
+            w.body(opaque(from), s.in.leg * w.stride, opaque(to), sizeof(Slot), 0, NULL, w.gain);
             fetch_ahead(w.ahead, w.radix);
         }
     }
@@ -49,8 +50,8 @@ INLINE void run_real_turning(Work w) {
         int64_t column = clamped(next, s.count);
         const Slot *twiddles = (const Slot *)s.twiddles + column;
         char *tile = w.out;
-        w.body(opaque(w.in + column * sizeof(Real)), s.count * sizeof(Real), (char *)bins, sizeof(Slot), NULL,
-               w.gain);
+        w.body(opaque(w.in + column * sizeof(Real)), s.count * sizeof(Real), (char *)bins, sizeof(Slot), 0,
+               NULL, w.gain);
         UNROLLED for (int first = 0; 2 * first < w.radix;
                       first += LANES, tile += s.out.repeat, twiddles += s.count) {
             Vector re[LANES];
@@ -94,7 +95,7 @@ INLINE void run_from_tile(Work w) {
         int64_t i = inner.count;
         do {
             w.body(opaque(from), leg, opaque(leaves ? to : opaque(from)), leaves ? s.out.leg * w.stride : leg,
-                   twiddles, w.gain);
+                   VECTOR_BYTES - s.overlap, twiddles, w.gain);
             fetch_ahead(w.ahead, w.radix);
             from += inner.from;
             to += inner.to;

@@ -25,7 +25,7 @@ INLINE Slot gain_of_bins(Slot gain, bool leaves) {
 }
 
 // Transposing also parts real from imaginary. The bins become the lanes, and the columns the points, of
-// as many tiles as they fill.
+// as many tiles as they fill. If they do not fill one, the halves of its lanes overlap.
 INLINE void store_turned(char *tiles, const Sweep *s, const int32_t *places, int64_t column,
                          const Vector *bins, int radix) {
     const Slot *twiddles = (const Slot *)s->twiddles + column;
@@ -33,7 +33,8 @@ INLINE void store_turned(char *tiles, const Sweep *s, const int32_t *places, int
                   first += LANES, tiles += s->out.repeat, twiddles += s->count) {
         Vector v[LANES];
         UNROLLED for (int lane = 0; lane < LANES; lane++) {
-            v[lane] = bins[clamped(first, radix) + LINE_IN(lane)];
+            bool starts_at_zero = radix < LANES && LINE_IN(lane) < POINTS;
+            v[lane] = bins[(starts_at_zero ? 0 : clamped(first, radix)) + LINE_IN(lane)];
         }
         transpose(v);
         UNROLLED for (int i = 0; i < POINTS; i++) {
@@ -54,13 +55,13 @@ INLINE void run_turning(Work w) {
     int64_t last = s.count - POINTS;
     Vector bins[MAX_RADIX];
     if (waits)
-        w.body(w.in, leg, (char *)bins, sizeof(Vector), NULL, gain);
+        w.body(w.in, leg, (char *)bins, sizeof(Vector), 0, NULL, gain);
     for (int64_t column = 0;;) {
         char *tiles = w.out;
         int64_t done = column;
         Vector next[MAX_RADIX];
         if (!waits)
-            w.body(opaque(w.in + column * sizeof(Pair)), leg, (char *)bins, sizeof(Vector), NULL, gain);
+            w.body(opaque(w.in + column * sizeof(Pair)), leg, (char *)bins, sizeof(Vector), 0, NULL, gain);
         column = clamped_points(column + POINTS, s.count);
         if (done == last) {
             column = 0;
@@ -69,7 +70,7 @@ INLINE void run_turning(Work w) {
             w.repeats--;
         }
         if (waits && w.repeats)
-            w.body(opaque(w.in + column * sizeof(Pair)), leg, (char *)next, sizeof(Vector), NULL, gain);
+            w.body(opaque(w.in + column * sizeof(Pair)), leg, (char *)next, sizeof(Vector), 0, NULL, gain);
         store_turned(tiles, &s, (const int32_t *)opaque(s.places + done), done, bins, w.radix);
         fetch_ahead(w.ahead, w.radix / 2);
         if (!w.repeats)
@@ -107,12 +108,12 @@ INLINE void run_turning_and_leaving(Work w) {
             int64_t done = clamped_points(next - POINTS, w.radix);
             if (next < w.radix)
                 TURN_OF_LANES(w.in + column * sizeof(Pair), w.radix * sizeof(Pair),
-                              (char *)bins[next / POINTS % 2], sizeof(Vector), NULL, gain);
+                              (char *)bins[next / POINTS % 2], sizeof(Vector), 0, NULL, gain);
             if (next > 0)
                 store_turned((char *)(tile + done), &s, (const int32_t[]){EACH_LANE(PLACE)}, done,
                              bins[(next / POINTS + 1) % 2], LANES);
         }
-        w.body((char *)tile, sizeof(Slot), w.out, sizeof(Slot), NULL, (Slot){sign, sign});
+        w.body((char *)tile, sizeof(Slot), w.out, sizeof(Slot), VECTOR_BYTES, NULL, (Slot){sign, sign});
         fetch_ahead(w.ahead, 2 * w.radix);
     }
 }
@@ -146,7 +147,7 @@ INLINE void run_short_rows(Work w) {
         Vector points[MAX_RADIX];
         Vector bins[MAX_RADIX];
         move_squares(points, opaque(w.in), s.in.repeat, w.repeats, w.radix, true);
-        w.body((char *)points, sizeof(Vector), (char *)bins, sizeof(Vector), NULL, gain);
+        w.body((char *)points, sizeof(Vector), (char *)bins, sizeof(Vector), 0, NULL, gain);
         move_squares(bins, opaque(w.out), s.out.repeat, w.repeats, w.radix, false);
         fetch_ahead(w.ahead, w.radix / 2);
     }
@@ -162,7 +163,7 @@ INLINE void run_short_columns(Work w) {
     bool overlaps = w.repeats % POINTS;
     for (ptrdiff_t at = overlaps ? -VECTOR_BYTES : 0; at <= last; at += VECTOR_BYTES) {
         w.body(opaque(w.in + (at < 0 ? last : at)), s.in.leg, opaque(at < 0 ? (char *)waiting : w.out + at),
-               at < 0 ? VECTOR_BYTES : s.out.leg, NULL, gain);
+               at < 0 ? VECTOR_BYTES : s.out.leg, 0, NULL, gain);
         fetch_ahead(w.ahead, (w.radix + 1) / 2);
     }
     for (int k = 0; overlaps && k < w.radix; k++)

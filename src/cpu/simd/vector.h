@@ -102,9 +102,14 @@ INLINE Slot load_points(const void *from) {
     return (Slot){SHUFFLE(a, b, EVENS), SHUFFLE(a, b, ODDS)};
 }
 
+// The upper half goes so many bytes after the lower.
+INLINE void store_halves(void *to, ptrdiff_t upper, Slot x) {
+    *(LooseVector *)to = SHUFFLE(x.re, x.im, ZIP_LOW);
+    *(LooseVector *)((char *)to + upper) = SHUFFLE(x.re, x.im, ZIP_HIGH);
+}
+
 INLINE void store_points(void *to, Slot x) {
-    ((LooseVector *)to)[0] = SHUFFLE(x.re, x.im, ZIP_LOW);
-    ((LooseVector *)to)[1] = SHUFFLE(x.re, x.im, ZIP_HIGH);
+    store_halves(to, VECTOR_BYTES, x);
 }
 
 INLINE Slot load_slot(const void *from) {
