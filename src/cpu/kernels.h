@@ -50,7 +50,7 @@ typedef enum {
     CODELET_TWIDDLED,       // within a tile
     CODELET_LEAVE,          // tile to columns
     CODELET_TWIDDLED_LEAVE, // tile to columns
-    CODELET_TURN_AND_LEAVE, // rows to rows, with a turn whose radix is the number of lanes
+    CODELET_TURN_AND_LEAVE, // rows to rows, with a turn between two butterflies on interleaved points
     CODELET_SHORT_ROWS,     // rows to rows
     CODELET_SHORT_COLUMNS,  // columns to columns
     CODELET_KINDS,

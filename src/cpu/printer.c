@@ -29,8 +29,8 @@ static const Family families[CODELET_KINDS] = {
                                 .twiddled = true},
     [CODELET_TURN] = {"turn", "run_turning", "TURNS", .is_real = true, .interleaved = true},
     [CODELET_REAL_TURN] = {"real_turn", "run_real_turning", "TURNS_REALS", .is_real = true},
-    [CODELET_TURN_AND_LEAVE] = {"turn_and_leave", "run_turning_and_leaving", "FILLS_SQUARE",
-                                .to_columns = true},
+    [CODELET_TURN_AND_LEAVE] = {"turn_and_leave", "run_turning_and_leaving", "TURNS_SQUARES", .is_real = true,
+                                .interleaved = true},
     [CODELET_SHORT_ROWS] = {"short_rows", "run_short_rows", "FILLS_SQUARE", .is_real = true,
                             .interleaved = true},
     [CODELET_SHORT_COLUMNS] = {"short_columns", "run_short_columns", "BUILDS", .is_real = true,
@@ -47,14 +47,14 @@ typedef struct {
 
 // Each codelet costs build time, so the rarer radices come only in the kinds that they most need.
 static bool is_wanted(CodeletKind kind, int radix) {
-    if (kind == CODELET_TURN_AND_LEAVE) // a larger tile finds no registers
-        return radix > 1 && radix <= 16;
     if (radix == 1)
         return !families[kind].is_real && !families[kind].twiddled;
     if (kind == CODELET_REAL_TURN && radix % 2 == 0)
         return false;
     if (radix <= 16 || radix == 20 || radix == 25 || radix == 32)
         return true;
+    if (kind == CODELET_TURN_AND_LEAVE && radix % 2 == 0) // these are whole slots, unless a factor is slow
+        return radix != 22 && radix != 26;
     if (families[kind].is_real)
         return radix == 24 || radix == 27;
     return kind == CODELET_PLAIN && smallest_factor(radix) == radix;
@@ -232,7 +232,7 @@ static skfft_status print_codelets(void *arena) {
             printf("#if %s(%d)\n", families[kind].condition, radix);
             Radix counts = print_codelet(arena, kind, radix);
             printf("#else\n#define %s_%d NULL\n#endif\n", families[kind].name, radix);
-            if (kind == CODELET_TURN)
+            if (kind == CODELET_TURN_AND_LEAVE)
                 costs[radix].real_operations = counts.operations;
             if (kind == CODELET_PLAIN) {
                 costs[radix].operations = counts.operations;

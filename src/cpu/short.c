@@ -20,8 +20,8 @@ static skfft_status fill_turned(Pass *pass, HostDft *dft) {
     (void)dft;
     Sweep *sweep = &((Short *)pass)->stage.sweep;
     sweep->twiddles = pass->table;
-    return fill_root_slots(pass->kernels, pass->table, pass->length, (Progression){sweep->radix, 0, 1},
-                           (Progression){pass->kernels->lanes, 0, 1});
+    return fill_roots(pass->kernels, pass->table, pass->length, (Progression){sweep->radix, 0, 1},
+                      (Progression){pass->kernels->lanes / 2, 0, 1});
 }
 
 static Short *new_short(const Planner *planner, const Kernels *kernels, const PassKind *kind,
@@ -57,15 +57,17 @@ Pass *plan_short_rows(const Planner *planner, const Kernels *kernels, Lines line
 
 Pass *plan_short_turn(const Planner *planner, const Kernels *kernels, Lines lines) {
     static const PassKind kind = {"short turned rows", run, fill_turned};
-    int64_t radix = lines.points.length % kernels->lanes ? 0 : lines.points.length / kernels->lanes;
-    if (lines.lines.length * radix >= FEWEST_SLOTS) // it saves only calls, which so many rows hide
-        return NULL;
+    static const double TWIDDLING_COST = 3; // for each vector, whose parts must be shuffled
+    int points = kernels->lanes / 2;
+    int64_t radix = lines.points.length % points ? 0 : lines.points.length / points;
     Short *self = new_short(planner, kernels, &kind, CODELET_TURN_AND_LEAVE, radix, lines);
     if (!self)
         return NULL;
-    double turning = ceil_div(2 * radix, kernels->lanes) * turning_cost(kernels, kernels->lanes, 1);
-    self->pass.table_bytes = radix * kernels->slot_bytes;
-    return take_rows(self, lines, 1, turning + radix * radix_cost(kernels, (int)radix, false));
+    double square =
+        interleaved_cost(kernels, points) + points * (transpose_cost(kernels) / 2 + TWIDDLING_COST);
+    self->pass.table_bytes = lines.points.length * planner->point_bytes;
+    return take_rows(self, lines, 1,
+                     interleaved_cost(kernels, (int)radix) + square * ceil_div(radix, points));
 }
 
 // A vector is only part of a cache line, so the lines must stay until the next butterfly has had the rest.

@@ -5,6 +5,7 @@
 #include "cpu/simd/codelet.h"
 
 #define FILLS_SQUARE(radix) (BUILDS(radix) && (radix) >= POINTS)
+#define TURNS_SQUARES(radix) (FILLS_SQUARE(radix) && POINTS > 1)
 
 // The gain has factors for the parts of c, and for those of s once they are swapped.
 INLINE void store_bins(char *to, ptrdiff_t leg, int k, int radix, Slot gain, Slot bin) {
@@ -26,8 +27,8 @@ INLINE Slot gain_of_bins(Slot gain, bool leaves) {
 
 // Transposing also parts real from imaginary. The bins become the lanes, and the columns the points, of
 // as many tiles as they fill. If they do not fill one, the halves of its lanes overlap.
-INLINE void store_turned(char *tiles, const Sweep *s, const int32_t *places, int64_t column,
-                         const Vector *bins, int radix) {
+INLINE void store_turned(char *tiles, const Sweep *s, int64_t column, const Vector *bins, int radix) {
+    const int32_t *places = (const int32_t *)opaque(s->places + column);
     const Slot *twiddles = (const Slot *)s->twiddles + column;
     UNROLLED for (int first = 0; first < radix;
                   first += LANES, tiles += s->out.repeat, twiddles += s->count) {
@@ -71,7 +72,7 @@ INLINE void run_turning(Work w) {
         }
         if (waits && w.repeats)
             w.body(opaque(w.in + column * sizeof(Pair)), leg, (char *)next, sizeof(Vector), 0, NULL, gain);
-        store_turned(tiles, &s, (const int32_t *)opaque(s.places + done), done, bins, w.radix);
+        store_turned(tiles, &s, done, bins, w.radix);
         fetch_ahead(w.ahead, w.radix / 2);
         if (!w.repeats)
             return;
@@ -80,41 +81,46 @@ INLINE void run_turning(Work w) {
     }
 }
 
-#if LANES == 2
-#define TURN_OF_LANES turn_2_body
-#elif LANES == 4
-#define TURN_OF_LANES turn_4_body
-#elif LANES == 8
-#define TURN_OF_LANES turn_8_body
+#if POINTS <= 2
+#define BUTTERFLY_OF_POINTS short_columns_2_body
+#elif POINTS == 4
+#define BUTTERFLY_OF_POINTS short_columns_4_body
 #else
-#define TURN_OF_LANES turn_16_body
+#define BUTTERFLY_OF_POINTS short_columns_8_body
 #endif
-INLINE Body TURN_OF_LANES;
+INLINE Body BUTTERFLY_OF_POINTS;
 
-#define PLACE(i) ((i) * sizeof(Slot))
+#define REAL_PART(i) ((i) & ~1)
+#define IMAGINARY_PART(i) ((i) | 1)
 
-// Each of the `repeats` rows is turned into one tile, which is one butterfly. Here too the bins
-// are transposed a round later.
+INLINE Vector multiply_points(Vector x, Vector by) {
+    Vector im = SHUFFLE(by, by, IMAGINARY_PART) * SHUFFLE(broadcast(-1), broadcast(1), ZIP_LOW);
+    return x * SHUFFLE(by, by, REAL_PART) + SHUFFLE(x, x, NEIGHBOUR) * im;
+}
+
+// Each of the `repeats` rows is `radix` vectors. They make one butterfly, whose bins are twiddled, and then
+// each square of those is transposed and makes another.
 INLINE void run_turning_and_leaving(Work w) {
     Sweep s = *w.sweep;
     Slot gain = gain_of_bins(w.gain, false);
     // The gain's parts differ only in sign, and only if the transform is inverse.
     Vector sign = (Vector)((Indices)w.gain.re ^ (Indices)w.gain.im ^ (Indices)broadcast(1));
+    Slot exit_gain = {SHUFFLE(broadcast(1), sign, ZIP_LOW), SHUFFLE(broadcast(-1), sign, ZIP_LOW)};
     for (; w.repeats > 0; w.repeats--, w.in += s.in.repeat, w.out += s.out.repeat) {
-        Slot tile[MAX_RADIX];
-        Vector bins[2][LANES];
-        UNROLLED for (int next = 0; next < w.radix + POINTS; next += POINTS) {
-            int64_t column = clamped_points(next, w.radix);
-            int64_t done = clamped_points(next - POINTS, w.radix);
-            if (next < w.radix)
-                TURN_OF_LANES(w.in + column * sizeof(Pair), w.radix * sizeof(Pair),
-                              (char *)bins[next / POINTS % 2], sizeof(Vector), 0, NULL, gain);
-            if (next > 0)
-                store_turned((char *)(tile + done), &s, (const int32_t[]){EACH_LANE(PLACE)}, done,
-                             bins[(next / POINTS + 1) % 2], LANES);
+        const Vector *twiddles = (const Vector *)opaque(s.twiddles);
+        Vector bins[MAX_RADIX];
+        w.body(opaque(w.in), sizeof(Vector), (char *)bins, sizeof(Vector), 0, NULL, gain);
+        UNROLLED for (int next = 0; next < w.radix; next += POINTS) {
+            int64_t first = clamped_points(next, w.radix);
+            Vector v[POINTS];
+            UNROLLED for (int i = 0; i < POINTS; i++) {
+                v[i] = first + i ? multiply_points(bins[first + i], twiddles[first + i]) : bins[0];
+            }
+            transpose_points(v);
+            BUTTERFLY_OF_POINTS((char *)v, sizeof(Vector), w.out + first * sizeof(Pair),
+                                w.radix * sizeof(Pair), 0, NULL, exit_gain);
         }
-        w.body((char *)tile, sizeof(Slot), w.out, sizeof(Slot), VECTOR_BYTES, NULL, (Slot){sign, sign});
-        fetch_ahead(w.ahead, 2 * w.radix);
+        fetch_ahead(w.ahead, w.radix);
     }
 }
 
