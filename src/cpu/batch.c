@@ -17,7 +17,7 @@ static void run(const Pass *pass, const Call *call) {
     Axis lines = self->lines;
     bool streams = self->buffer_bytes && call->in != call->out;
     Ahead ahead = {0};
-    Call part = *call;
+    Call part = copy_call(call);
     part.scratch += self->buffer_bytes;
     for (int64_t line = 0; line < call->lines; line += self->group) {
         char *out = call->out + line * lines.out;

@@ -42,7 +42,7 @@ static void run_share(const void *context, int64_t first, int64_t end, int worke
     while (first < end) {
         int64_t line = first % grains * loop->grain;
         int64_t outer = first / grains;
-        Call part = *call;
+        Call part = copy_call(call);
         advance(&part, last, line);
         part.scratch += worker * worker_pitch(child->scratch_bytes);
         part.lines = min64(min64(loop->most, lines - line), (end - first) * loop->grain);
@@ -71,16 +71,23 @@ static void run(const Pass *pass, const Call *call) {
     share_out(pass->threads, count_grains(&self->loop, call->lines), run_share, &(Context){self, call});
 }
 
+// One call does it all, and a small transform would notice the divisions that sharing takes.
+static void run_whole(const Pass *pass, const Call *call) {
+    Call whole = copy_call(call);
+    whole.lines = length_of(&((const LoopPass *)pass)->loop, 0, call->lines);
+    run_pass(pass->children[0], &whole);
+}
+
 int loop_threads(const Loop *loop, const Pass *child) {
     return (int)min64(affordable_threads(child->scratch_bytes, loop->threads), count_grains(loop, 0));
 }
 
 Pass *plan_loop(const Planner *planner, Loop loop, Pass *child) {
-    static const PassKind kind = {"loop", run, NULL};
+    static const PassKind kinds[] = {{"loop", run, NULL}, {"loop", run_whole, NULL}};
     bool is_whole = loop.rank == 1 && loop.threads == 1 && loop.most >= loop.axes[0].length;
     if (is_whole && (loop.variable == 0 ? loop.multiple == 1 : loop.axes[0].length == 1))
         return child;
-    LoopPass *self = NEW_PASS(planner, LoopPass, &kind, NULL, 1);
+    LoopPass *self = NEW_PASS(planner, LoopPass, &kinds[is_whole], NULL, 1);
     for (int axis = 0; axis < loop.rank; axis++)
         self->pass.length *= loop.axes[axis].length;
     self->loop = loop;

@@ -99,6 +99,11 @@ typedef struct {
     Matrix *matrix;
 } Shape;
 
+// Field by field: wider loads would wait for the stores that have just made the call to reach the cache.
+static inline Call copy_call(const Call *call) {
+    return (Call){call->in, call->out, call->scratch, call->lines, call->gain, call->inverse, call->ahead};
+}
+
 static inline void run_pass(const Pass *pass, const Call *call) {
     pass->kind->run(pass, call);
 }

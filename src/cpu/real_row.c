@@ -9,15 +9,17 @@ typedef struct {
 } RealRow;
 
 static void run_even(const Pass *pass, const Call *call) {
-    bool is_backward = ((const RealRow *)pass)->form == REAL_BACKWARD;
-    // Field by field: a copy of the struct would wait for the stores that have just made it.
-    Call half = {is_backward ? call->out : call->in,   call->out,     call->scratch, 1,
-                 call->gain * (is_backward ? 1 : 0.5), call->inverse, call->ahead};
-    if (is_backward)
+    const RealRow *self = (const RealRow *)pass;
+    Call half = copy_call(call);
+    if (self->form == REAL_BACKWARD) {
         pass->kernels->untangle_row(call->in, call->out, pass->length / 2, pass->table, true);
-    run_pass(pass->children[0], &half);
-    if (!is_backward)
+        half.in = call->out;
+        run_pass(pass->children[0], &half);
+    } else {
+        half.gain /= 2;
+        run_pass(pass->children[0], &half);
         pass->kernels->untangle_row(call->out, call->out, pass->length / 2, pass->table, false);
+    }
 }
 
 static skfft_status fill_even(Pass *pass, HostDft *dft) {
