@@ -168,6 +168,7 @@ Pass *plan_across(const Planner *planner, const Kernels *kernels, Lines lines) {
 // In place, a complex column lands on two real ones, so all of them make one strip.
 Pass *plan_real_columns(const Planner *planner, const Kernels *kernels, Lines lines) {
     static const PassKind kind = {"real columns", run_columns, fill};
+    static const double MOVING_COST = 2.5; // of a vector of reals, into a tile and out
     Across *self = new_across(planner, kernels, &kind, lines, MAX_TILE_POINTS);
     if (!self)
         return NULL;
@@ -185,7 +186,8 @@ Pass *plan_real_columns(const Planner *planner, const Kernels *kernels, Lines li
         pace(&self->next, self->width * lanes->length * (lanes->count + 2));
     }
     bool is_narrow = lines.lines.length < kernels->lanes;
-    self->pass.cost = tile_cost(self) * vectors + is_narrow * PADDING_COST * lines.points.length;
+    self->pass.cost = (tile_cost(self) + MOVING_COST * lines.points.length) * vectors +
+                      is_narrow * PADDING_COST * lines.points.length;
     self->pass.scratch_bytes = min64(self->width + 1, vectors) * lanes->tile_bytes;
     return &self->pass;
 }

@@ -5,6 +5,7 @@
 enum {
     SHORTEST_ROW = 16,              // a shorter one costs more to set up than to move
     SMALLEST_BLOCK_BYTES = 2 << 10, // likewise
+    FEWEST_DEALT_REALS = 96,        // fewer do not pay for the calls that make rows of them and back
 };
 
 static int64_t spectrum_extent(const Blocks *blocks, int axis) {
@@ -26,16 +27,37 @@ static bool moves_points(const Side *side) {
     return false;
 }
 
-// Real columns have no pass but a tile, so their length must suit one.
-static bool suits_columns(const Planner *planner, const Job *job, int axis) {
-    if (axis < 0 || is_transformed_axis(job, axis) || job->length[axis] < FEWEST_COLUMNS ||
-        transform_bytes(planner, job) * MAX_LANES > GROUP_SCRATCH_LIMIT)
-        return false;
+// Real columns must suit a tile, unless they are so few that all can become rows at once.
+static bool suits_real_columns(const Planner *planner, const Job *job, int64_t lines) {
     if (job->real_axis < 0)
         return true;
     int64_t n = job->length[job->real_axis];
-    return job->transformed >> job->real_axis == 1 && n > 1 && largest_factor(n) <= MAX_PRIME &&
-           n * planner->point_bytes * MAX_LANES <= 2 * L2_BYTES;
+    bool suits_tile = largest_factor(n) <= MAX_PRIME && n * planner->point_bytes * MAX_LANES <= 2 * L2_BYTES;
+    bool suits_rows = lines < MAX_LANES && lines * n * planner->point_bytes <= GROUP_SCRATCH_LIMIT;
+    return job->transformed >> job->real_axis == 1 && n > 1 && (suits_tile || suits_rows);
+}
+
+// Whether the transforms along this axis can be the columns of a block.
+static bool suits_columns(const Planner *planner, const Job *job, int axis) {
+    return axis >= 0 && !is_transformed_axis(job, axis) && job->length[axis] >= FEWEST_COLUMNS &&
+           transform_bytes(planner, job) * MAX_LANES <= GROUP_SCRATCH_LIMIT &&
+           suits_real_columns(planner, job, MAX_LANES);
+}
+
+// The same for the last axis, where they are, if nothing else needs a block.
+static bool suits_plain_columns(const Planner *planner, const Job *job) {
+    int last = job->rank - 1;
+    if (!job->transformed || is_transformed_axis(job, last))
+        return false;
+    int64_t lines = job->length[last];
+    if (job->real_axis >= 0 && lines < FEWEST_COLUMNS &&
+        lines * job->length[job->real_axis] < FEWEST_DEALT_REALS)
+        return false;
+    bool has_axes = __builtin_popcount(job->transformed) > 1;
+    bool needs_scratch = job->real_axis >= 0 && (job->in_place || (has_axes && job->kind == JOB_BACKWARD));
+    int64_t bytes = transform_bytes(planner, job) * min64(lines, MAX_LANES);
+    return (bytes <= GROUP_SCRATCH_LIMIT || (has_axes && !needs_scratch)) &&
+           suits_real_columns(planner, job, lines);
 }
 
 // The last batch axis, unless that makes tiny blocks and another is longer. -1 if there is none.
@@ -248,9 +270,11 @@ static void absorb_ends(Blocks *blocks) {
     }
 }
 
-void plan_blocks(Blocks *blocks, const Planner *planner, const Job *job, int threads) {
-    *blocks = (Blocks){job, kernels_of(planner, planner->set), .slab_axis = -1, .count = 1, .threads = 1};
-    blocks->inner_axis = choose_inner_axis(planner, job);
+// Starts the plan afresh, and returns whether any end is staged.
+static bool plan_ends(Blocks *blocks, const Planner *planner, const Job *job, int inner_axis) {
+    *blocks = (Blocks){
+        job,         kernels_of(planner, planner->set), .inner_axis = inner_axis, .slab_axis = -1, .count = 1,
+        .threads = 1};
     End *ends = blocks->ends;
     ends[IN] = plan_end(blocks, planner, &job->in, job->kind != JOB_BACKWARD);
     ends[OUT] = plan_end(blocks, planner, &job->out, job->kind != JOB_FORWARD);
@@ -259,7 +283,12 @@ void plan_blocks(Blocks *blocks, const Planner *planner, const Job *job, int thr
     absorb_ends(blocks);
     for (int axis = 0; axis < MAX_AXES; axis++)
         blocks->extent[axis] = axis < job->rank ? job->length[axis] : 1;
-    if (!ends[IN].is_staged && !ends[OUT].is_staged && !ends[FILTER].is_staged) {
+    return ends[IN].is_staged || ends[OUT].is_staged || ends[FILTER].is_staged;
+}
+
+void plan_blocks(Blocks *blocks, const Planner *planner, const Job *job, int threads) {
+    if ((suits_plain_columns(planner, job) && !plan_ends(blocks, planner, job, job->rank - 1)) ||
+        !plan_ends(blocks, planner, job, choose_inner_axis(planner, job))) {
         plan_transforms(blocks, planner, threads);
         return;
     }

@@ -10,8 +10,9 @@ enum {
     MAX_RADIX = 32,  // of a generated butterfly
     MAX_PRIME = 127, // of the looped butterfly, whose cost and error grow with the prime
     MAX_LANES = 16,
-    MAX_MATRIX = 32,    // beyond this many reals, a DFT between steps beats a product with a matrix
-    PLANE_BYTES = 8192, // enough to hide the cost of following the steps, and a few fit the first cache
+    MOST_SHUFFLED_LINES = 4, // that are dealt into rows by vectors, if they are packed
+    MAX_MATRIX = 32,         // beyond this many reals, a DFT between steps beats a product with a matrix
+    PLANE_BYTES = 8192,      // enough to hide the cost of following the steps, and a few fit the first cache
 };
 
 // Factors for the real and imaginary parts where data enters a tile. Where it leaves, only `im` is
@@ -76,6 +77,13 @@ typedef struct {
 
 typedef void Transfer(const RowSet *rows, const char *from, char *to, int64_t lines, Gain gain, Ahead *ahead);
 
+// Adjacent lines of `count` elements, which are `stride` bytes apart, and rows for them, `pitch` apart.
+typedef struct {
+    int64_t count, lines;
+    ptrdiff_t stride, pitch;
+    bool is_real;
+} Deal;
+
 // A small rectangle of points on their way through a side's steps. Rows are padded to whole vectors.
 typedef struct {
     char *re, *im;
@@ -114,6 +122,9 @@ typedef struct {
     // Multiplies each point by its twist and by its factor on the way.
     void (*store_twisted)(const RowSet *rows, const char *tile, char *out, const void *factors, Gain gain,
                           Ahead *ahead);
+
+    void (*deal)(const Deal *deal, const char *columns, char *rows);
+    void (*collect)(const Deal *deal, const char *rows, char *columns);
 
     // Between the DFT of n complex points and twice that of the same 2 n reals. See untangle.h.
     void (*untangle_tile)(char *tile, const int32_t *places, int64_t n, const void *twiddles, bool backward);

@@ -56,15 +56,13 @@ Pass *plan_lines(const Planner *planner, Lines lines) {
         best = cheaper(best, lines.form == COMPLEX ? plan_columns(planner, kernels, lines)
                                                    : plan_real_columns(planner, kernels, lines));
     }
-    if (lines.form != COMPLEX)
-        return best;
     Pass *tiled = best;
-    for (const InstructionSet *set = planner->set; set->name && tiled; set++)
+    for (const InstructionSet *set = planner->set; set->name && tiled && lines.form == COMPLEX; set++)
         best = cheaper(best, plan_short_columns(planner, kernels_of(planner, set), lines, tiled));
-    if (best && best->scratch_bytes > GROUP_SCRATCH_LIMIT)
-        best = NULL;
-    if (best && largest_factor(lines.points.length) <= LARGEST_FAST_FACTOR &&
-        (best != tiled || lines.lines.length >= best->kernels->lanes))
+    bool is_bulky = best && best->scratch_bytes > GROUP_SCRATCH_LIMIT;
+    if (best && !is_bulky && largest_factor(lines.points.length) <= LARGEST_FAST_FACTOR &&
+        lines.lines.length >= MAX_LANES)
         return best;
-    return cheaper(best, plan_transposed(planner, lines));
+    Pass *transposed = plan_transposed(planner, lines);
+    return is_bulky && transposed ? transposed : cheaper(best, transposed);
 }

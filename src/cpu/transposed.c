@@ -1,57 +1,70 @@
-// Columns that no tile can take, copied to rows and back a cache line's worth at a time.
-#include "cpu/pass.h"
+// Columns that are too few to fill a vector, or that no tile can take, copied to rows and back.
+#include "cpu/lanes.h"
 
-#include <string.h>
+// The copying of one side, for a group of lines.
+typedef struct {
+    const Kernels *kernels;
+    Deal deal;
+    double cost; // cycles
+} Dealer;
 
 typedef struct {
     Pass pass;
-    Axis points;
-    int64_t group; // of lines
-    ptrdiff_t row_bytes;
+    Dealer in, out;
 } Transposed;
-
-// Steps are between points, and then between lines.
-static void copy_points(char *to, const char *from, Axis points, Axis lines, size_t point_bytes) {
-    for (int64_t i = 0; i < points.length; i++, to += points.out, from += points.in) {
-        for (int64_t line = 0; line < lines.length; line++) {
-            if (point_bytes == 2 * sizeof(float))
-                memcpy(to + line * lines.out, from + line * lines.in, 2 * sizeof(float));
-            else
-                memcpy(to + line * lines.out, from + line * lines.in, 2 * sizeof(double));
-        }
-    }
-}
 
 static void run(const Pass *pass, const Call *call) {
     const Transposed *self = (const Transposed *)pass;
-    ptrdiff_t point = pass->point_bytes;
+    Deal in = self->in.deal;
+    Deal out = self->out.deal;
     char *rows = call->scratch;
-    char *scratch = rows + self->group * self->row_bytes;
-    for (int64_t first = 0; first < call->lines; first += self->group) {
-        int64_t lines = min64(self->group, call->lines - first);
-        copy_points(rows, call->in + first * point, (Axis){pass->length, self->points.in, point},
-                    (Axis){lines, point, self->row_bytes}, point);
-        run_pass(pass->children[0], &(Call){rows, rows, scratch, lines, call->gain, call->inverse, NULL});
-        copy_points(call->out + first * point, rows, (Axis){pass->length, point, self->points.out},
-                    (Axis){lines, self->row_bytes, point}, point);
+    char *scratch = rows + in.lines * in.pitch;
+    for (int64_t first = 0; first < call->lines; first += in.lines) {
+        in.lines = out.lines = min64(in.lines, call->lines - first);
+        self->in.kernels->deal(&in, call->in + first * (pass->point_bytes >> in.is_real), rows);
+        run_pass(pass->children[0],
+                 &(Call){rows, rows, scratch, in.lines, call->gain, call->inverse, call->ahead});
+        self->out.kernels->collect(&out, rows, call->out + first * (pass->point_bytes >> out.is_real));
     }
+}
+
+// Takes the widest vectors that the lines fill.
+static Dealer plan_dealer(const Planner *planner, Deal deal) {
+    static const double SCALAR_COST = 1.5, VECTOR_COST = 2.5; // cycles to move one
+    ptrdiff_t across = deal.lines * (planner->point_bytes >> deal.is_real);
+    bool is_shuffled = deal.stride == across && deal.lines <= MOST_SHUFFLED_LINES;
+    for (const InstructionSet *set = planner->set; set->name; set++) {
+        const Kernels *kernels = kernels_of(planner, set);
+        int64_t vector = kernels->slot_bytes / 2;
+        double vectors = (double)(is_shuffled ? across : round_up(across, vector)) / vector;
+        if (is_shuffled || across >= vector)
+            return (Dealer){kernels, deal, VECTOR_COST * vectors * deal.count};
+    }
+    return (Dealer){kernels_of(planner, planner->set), deal, SCALAR_COST * deal.lines * deal.count};
 }
 
 Pass *plan_transposed(const Planner *planner, Lines lines) {
     static const PassKind kind = {"columns as rows", run, NULL};
-    static const double COPY_COST = 3; // cycles for each point, both ways
     int64_t n = lines.points.length;
+    int64_t bins = lines.form == COMPLEX ? n : n / 2 + 1;
     ptrdiff_t point = planner->point_bytes;
+    ptrdiff_t pitch = (ptrdiff_t)whole_lines(bins * point) | CACHE_LINE; // an odd number of cache lines
+    // All of a few lines, or a cache line's worth.
+    int64_t wanted = lines.lines.length < MAX_LANES ? lines.lines.length : CACHE_LINE / point;
+    int64_t group = min64(wanted, max64(1, GROUP_SCRATCH_LIMIT / pitch));
+    if (lines.form != COMPLEX && lines.in_place && group < lines.lines.length) // it would overwrite the rest
+        return NULL;
+    bool reals_in = lines.form == REAL_FORWARD;
+    bool reals_out = lines.form == REAL_BACKWARD;
     Transposed *self = NEW_PASS(planner, Transposed, &kind, NULL, n);
-    self->points = lines.points;
-    self->row_bytes = (ptrdiff_t)whole_lines(n * point) | CACHE_LINE; // an odd number of cache lines
-    self->group =
-        min64(min64(CACHE_LINE / point, lines.lines.length), max64(1, GROUP_SCRATCH_LIMIT / self->row_bytes));
+    self->in = plan_dealer(planner, (Deal){reals_out ? bins : n, group, lines.points.in, pitch, reals_in});
+    self->out = plan_dealer(planner, (Deal){reals_in ? bins : n, group, lines.points.out, pitch, reals_out});
     Lines rows = {
-        COMPLEX, {n, point, point}, {self->group, self->row_bytes, self->row_bytes}, true, lines.threads};
+        lines.form, {n, point >> reals_in, point >> reals_out}, {group, pitch, pitch}, true, lines.threads};
     Pass *child = plan_lines(planner, rows);
     self->pass.children[0] = child;
-    self->pass.cost = (child->cost / self->group + COPY_COST * n) * lines.lines.length;
-    self->pass.scratch_bytes = self->group * self->row_bytes + child->scratch_bytes;
+    self->pass.cost =
+        (child->cost + self->in.cost + self->out.cost + 4 * CALL_COST) / group * lines.lines.length;
+    self->pass.scratch_bytes = group * pitch + child->scratch_bytes;
     return &self->pass;
 }

@@ -43,8 +43,10 @@ static void test_longest_lengths(void) {
 }
 
 static void test_work_limit(void) {
-    const char *layouts[] = {"c2c %d 999 columns threads=64", "h2h %d 999 columns threads=64",
-                             "d2z %d 999 columns threads=64", "c2r 4x%d 999 threads=64"};
+    const char *layouts[] = {"c2c %d 999 columns threads=64",    "h2h %d 999 columns threads=64",
+                             "d2z %d 999 columns threads=64",    "c2r 4x%d 999 threads=64",
+                             "c2r 9x2x%dx3 axes=1,2 threads=64", "r2c 9x8x%dx7 axes=1,2 threads=64",
+                             "c2c 9x8x%dx40 axes=1,2 threads=64"};
     for (int i = 0; i < COUNT(layouts); i++) {
         for (int length = 1000; length < 150000; length += length / 4) {
             char text[64];

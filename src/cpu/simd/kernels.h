@@ -1,6 +1,7 @@
 // Defines the Kernels named KERNELS, whose codelets are in RADICES.
 #pragma once
 #include "cpu/simd/columns.h"
+#include "cpu/simd/deal.h"
 #include "cpu/simd/matrix.h"
 #include "cpu/simd/odd.h"
 #include "cpu/simd/planes.h"
@@ -22,6 +23,8 @@ const Kernels KERNELS = {
     .load_columns = load_columns,
     .store_columns = store_columns,
     .store_twisted = store_twisted,
+    .deal = deal_lines,
+    .collect = collect_lines,
     .untangle_tile = untangle_tile,
     .untangle_row = untangle_row,
     .unfold_bins = unfold_bins,
