@@ -46,7 +46,7 @@ Pass *plan_batch(const Planner *planner, Lines rows, Pass *child) {
     Batch *self = NEW_PASS(planner, Batch, &kind, NULL, lines.length);
     self->lines = lines;
     self->group = child->lines;
-    if (planner->job_bytes > L2_BYTES && in_bytes <= L2_BYTES / 2) {
+    if (planner->job_bytes > planner->set->caches->unaided_batch && in_bytes <= L2_BYTES / 2) {
         bool is_dense = lines.in > 0 && lines.in <= in_bytes + CACHE_LINE;
         self->next = is_dense ? (Ahead){.rows = 1, .bytes = (self->group - 1) * lines.in + in_bytes}
                               : (Ahead){.rows = self->group, .bytes = in_bytes, .stride = lines.in};

@@ -12,9 +12,11 @@ extern const Kernels kernels_avx512_f32, kernels_avx512_f64, kernels_avx2_f32, k
 
 // Each is named after the processor that it was measured on.
 #ifdef WITH_AVX512
-static const Caches zen5 = {.crowded_run = 512, .strip_room = 576 << 10, .longest_turn = 2 << 20};
+static const Caches zen5 = {
+    .crowded_run = 512, .strip_room = 576 << 10, .longest_turn = 2 << 20, .unaided_batch = 8 << 20};
 #endif
-static const Caches zen3 = {.crowded_run = 128, .strip_room = 1 << 20, .longest_turn = 1 << 20};
+static const Caches zen3 = {
+    .crowded_run = 128, .strip_room = 1 << 20, .longest_turn = 1 << 20, .unaided_batch = 512 << 10};
 
 static const InstructionSet sets[] = {
 #ifdef WITH_AVX512

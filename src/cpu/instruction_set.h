@@ -4,9 +4,10 @@
 
 // Sizes in bytes that suit the caches of the processors on which a set is the widest.
 typedef struct {
-    int crowded_run;  // of each row of a strip, if the rows fall into a set or two of the first cache
-    int strip_room;   // for the tiles of a strip that wants long runs
-    int longest_turn; // a turn has a twiddle for each point, and past here they cost more than they save
+    int crowded_run;   // of each row of a strip, if the rows fall into a set or two of the first cache
+    int strip_room;    // for the tiles of a strip that wants long runs
+    int longest_turn;  // a turn has a twiddle for each point, and past here they cost more than they save
+    int unaided_batch; // rows of a job up to this size arrive in time without prefetching
 } Caches;
 
 typedef struct {
