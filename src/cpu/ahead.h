@@ -18,20 +18,20 @@ typedef struct {
     int64_t earned, spent;
 } Ahead;
 
-// Spreads the prefetches over so many slots of work, less a few in which the last lines arrive.
+// Spreads the prefetches over so many slots of work.
 static inline Ahead *pace(Ahead *ahead, double slots) {
-    static const double BUSY_SHARE = 0.9;
     int64_t pieces = ahead->rows * ((ahead->bytes + PIECE_BYTES - 1) / PIECE_BYTES);
-    ahead->wage = (int64_t)((double)pieces * PIECE_PRICE / (BUSY_SHARE * slots)) + 1;
+    ahead->wage = (int64_t)((double)pieces * PIECE_PRICE / slots) + 1;
     return ahead;
 }
 
 // For work that repeats, where a guess that is a little slow would lose most of the gain. Starts on `next`,
 // paced by the slots that the last round counted. The first round, from a zeroed `ahead`, asks at once.
 static inline Ahead *renew(Ahead *ahead, const Ahead *next) {
+    static const double BUSY_SHARE = 0.9; // the rest is time for the last lines to arrive
     double slots = ahead->earned ? (double)ahead->earned / (double)ahead->wage : 1;
     *ahead = *next;
-    return pace(ahead, slots);
+    return pace(ahead, BUSY_SHARE * slots);
 }
 
 static inline __attribute__((always_inline)) void fetch_ahead(Ahead *ahead, int slots) {
