@@ -215,7 +215,7 @@ Pass *plan_axes(const Planner *planner, Shape shape) {
     batch.length = choose_slab(planner, &shape, batch.length);
     loop.grain = loop.most = batch.length;
     Shape slab = slab_of(&shape, batch);
-    // A slab that always has all the interleaved transforms lets the outer axes take them with the inner.
+    // The batch axis of a slab that always has all of it can merge with other axes.
     Axis all = loop.axes[loop.rank - 1];
     if (batch.length == all.length && loop.variable != loop.rank - 1)
         slab.variable = -1;

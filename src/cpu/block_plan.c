@@ -5,7 +5,6 @@
 enum {
     SHORTEST_ROW = 16,              // a shorter one costs more to set up than to move
     SMALLEST_BLOCK_BYTES = 2 << 10, // likewise
-    FEWEST_DEALT_REALS = 96,        // fewer do not pay for the calls that make rows of them and back
 };
 
 static int64_t spectrum_extent(const Blocks *blocks, int axis) {
@@ -27,37 +26,53 @@ static bool moves_points(const Side *side) {
     return false;
 }
 
-// Real columns must suit a tile, unless they are so few that all can become rows at once.
-static bool suits_real_columns(const Planner *planner, const Job *job, int64_t lines) {
-    if (job->real_axis < 0)
-        return true;
-    int64_t n = job->length[job->real_axis];
-    bool suits_tile = largest_factor(n) <= MAX_PRIME && n * planner->point_bytes * MAX_LANES <= 2 * L2_BYTES;
-    bool suits_rows = lines < MAX_LANES && lines * n * planner->point_bytes <= GROUP_SCRATCH_LIMIT;
-    return job->transformed >> job->real_axis == 1 && n > 1 && (suits_tile || suits_rows);
+static bool has_real_columns_last(const Job *job) {
+    return job->transformed >> job->real_axis == 1 && job->length[job->real_axis] > 1;
+}
+
+static bool suits_tile(const Planner *planner, int64_t reals) {
+    return largest_factor(reals) <= MAX_PRIME && reals * planner->point_bytes * MAX_LANES <= 2 * L2_BYTES;
 }
 
 // Whether the transforms along this axis can be the columns of a block.
 static bool suits_columns(const Planner *planner, const Job *job, int axis) {
-    return axis >= 0 && !is_transformed_axis(job, axis) && job->length[axis] >= FEWEST_COLUMNS &&
-           transform_bytes(planner, job) * MAX_LANES <= GROUP_SCRATCH_LIMIT &&
-           suits_real_columns(planner, job, MAX_LANES);
+    if (axis < 0 || is_transformed_axis(job, axis) || job->length[axis] < FEWEST_COLUMNS ||
+        transform_bytes(planner, job) * MAX_LANES > GROUP_SCRATCH_LIMIT)
+        return false;
+    return job->real_axis < 0 ||
+           (has_real_columns_last(job) && suits_tile(planner, job->length[job->real_axis]));
 }
 
-// The same for the last axis, where they are, if nothing else needs a block.
+// Short rows, unless they are complex and smooth, are fast only when there are enough to fill the lanes. A
+// block can gather those from another batch axis.
+static bool wants_more_rows(const Job *job) {
+    enum { SHORT_AWKWARD = 128, SHORT_REAL = 64 }; // where two or three rows at a time catch up
+    int axes = __builtin_popcount(job->transformed);
+    int64_t n = job->length[31 - __builtin_clz(job->transformed)];
+    bool is_real = job->real_axis >= 0;
+    bool is_awkward = largest_factor(n) > LARGEST_FAST_FACTOR || (is_real && n % 2);
+    // Outer axes gain from staying where they are, which pays for all but the shortest.
+    int64_t enough = axes > 1 ? SHORTEST_ROW : is_awkward ? SHORT_AWKWARD : SHORT_REAL;
+    return job->rank > axes + 1 && (is_real || is_awkward) && n < enough;
+}
+
+// Whether transforms that are interleaved in memory can stay so, if nothing else needs a block.
 static bool suits_plain_columns(const Planner *planner, const Job *job) {
-    int last = job->rank - 1;
-    if (!job->transformed || is_transformed_axis(job, last))
+    if (!job->transformed || is_transformed_axis(job, job->rank - 1))
         return false;
-    int64_t lines = job->length[last];
-    if (job->real_axis >= 0 && lines < FEWEST_COLUMNS &&
-        lines * job->length[job->real_axis] < FEWEST_DEALT_REALS)
-        return false;
+    int64_t lines = job->length[job->rank - 1];
     bool has_axes = __builtin_popcount(job->transformed) > 1;
-    bool needs_scratch = job->real_axis >= 0 && (job->in_place || (has_axes && job->kind == JOB_BACKWARD));
-    int64_t bytes = transform_bytes(planner, job) * min64(lines, MAX_LANES);
-    return (bytes <= GROUP_SCRATCH_LIMIT || (has_axes && !needs_scratch)) &&
-           suits_real_columns(planner, job, lines);
+    bool fits = transform_bytes(planner, job) * min64(lines, MAX_LANES) <= GROUP_SCRATCH_LIMIT;
+    // A backward transform goes through scratch between its axes.
+    if (!fits && (!has_axes || job->kind == JOB_BACKWARD))
+        return false;
+    if (lines < FEWEST_COLUMNS && wants_more_rows(job))
+        return false;
+    if (job->real_axis < 0)
+        return true;
+    int64_t n = job->length[job->real_axis];
+    bool suits_rows = lines < MAX_LANES && lines * n * planner->point_bytes <= GROUP_SCRATCH_LIMIT;
+    return has_real_columns_last(job) && (suits_tile(planner, n) || suits_rows);
 }
 
 // The last batch axis, unless that makes tiny blocks and another is longer. -1 if there is none.
@@ -272,9 +287,12 @@ static void absorb_ends(Blocks *blocks) {
 
 // Starts the plan afresh, and returns whether any end is staged.
 static bool plan_ends(Blocks *blocks, const Planner *planner, const Job *job, int inner_axis) {
-    *blocks = (Blocks){
-        job,         kernels_of(planner, planner->set), .inner_axis = inner_axis, .slab_axis = -1, .count = 1,
-        .threads = 1};
+    *blocks = (Blocks){.job = job,
+                       .kernels = kernels_of(planner, planner->set),
+                       .inner_axis = inner_axis,
+                       .slab_axis = -1,
+                       .count = 1,
+                       .threads = 1};
     End *ends = blocks->ends;
     ends[IN] = plan_end(blocks, planner, &job->in, job->kind != JOB_BACKWARD);
     ends[OUT] = plan_end(blocks, planner, &job->out, job->kind != JOB_FORWARD);
@@ -287,8 +305,12 @@ static bool plan_ends(Blocks *blocks, const Planner *planner, const Job *job, in
 }
 
 void plan_blocks(Blocks *blocks, const Planner *planner, const Job *job, int threads) {
-    if ((suits_plain_columns(planner, job) && !plan_ends(blocks, planner, job, job->rank - 1)) ||
-        !plan_ends(blocks, planner, job, choose_inner_axis(planner, job))) {
+    bool is_staged = true;
+    if (suits_plain_columns(planner, job))
+        is_staged = plan_ends(blocks, planner, job, job->rank - 1);
+    if (is_staged)
+        is_staged = plan_ends(blocks, planner, job, choose_inner_axis(planner, job));
+    if (!is_staged) {
         plan_transforms(blocks, planner, threads);
         return;
     }

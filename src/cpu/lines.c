@@ -1,11 +1,6 @@
 // Chooses the pass for one-dimensional transforms, by the cost model.
 #include "cpu/pass.h"
 
-enum {
-    // Lengths with no factor above this are never faster as convolutions.
-    LARGEST_FAST_FACTOR = 13,
-};
-
 // Each pass over rows is costed, and then run, on as many as it takes at once.
 static Pass *cheaper_batch(const Planner *planner, Lines lines, Pass *best, Pass *other) {
     return other ? cheaper(best, plan_batch(planner, lines, other)) : best;

@@ -13,6 +13,7 @@ enum {
     PREFETCHED_SLAB_BYTES = L2_BYTES / 4, // the cache must hold both sides of a slab and of the next
     UNCACHED_BYTES = 16 << 20,            // a job this large comes from main memory
     STREAMED_BYTES = 32 << 20,            // output this large would not be in any cache when it is next read
+    LARGEST_FAST_FACTOR = 13,             // lengths with none above this are never faster as convolutions
     // A thread must have this much data to earn the microsecond or two that it takes to start.
     BYTES_PER_THREAD = 64 << 10,
     // Threads that split one transform pass its data between their caches, which must be earned too.
@@ -23,6 +24,7 @@ enum {
     GROUP_SCRATCH_LIMIT = 8 << 20,
 };
 
+// copy_call() lists these fields.
 typedef struct {
     const char *in;
     char *out;
@@ -192,6 +194,7 @@ Pass *plan_odd_real(const Planner *planner, Lines lines);
 Pass *plan_rader(const Planner *planner, Lines lines);
 Pass *plan_bluestein(const Planner *planner, Lines lines);
 Pass *plan_product(const Planner *planner, Lines lines);
+// NULL for many real columns in place, which come only from blocks and so suit a tile.
 Pass *plan_transposed(const Planner *planner, Lines lines);
 int64_t fast_length(int64_t at_least);
 // How many of a batch of transforms to take at a time.

@@ -43,6 +43,25 @@ static Dealer plan_dealer(const Planner *planner, Deal deal) {
     return (Dealer){kernels_of(planner, planner->set), deal, SCALAR_COST * deal.lines * deal.count};
 }
 
+// Threads take whole rows if there are enough, since splitting one passes its data between them twice more.
+static Pass *plan_group(const Planner *planner, Lines rows) {
+    Loop loop = {1,
+                 {rows.lines},
+                 0,
+                 1,
+                 1,
+                 rows.lines.length,
+                 threads_within(rows.lines.length * rows.lines.in, rows.threads)};
+    if (loop.threads > rows.lines.length)
+        return plan_lines(planner, rows);
+    rows.threads = 1;
+    Pass *serial = plan_lines(planner, rows);
+    loop.threads = loop_threads(&loop, serial);
+    Pass *pass = plan_loop(planner, loop, serial);
+    pass->cost = serial->cost / loop.threads;
+    return pass;
+}
+
 Pass *plan_transposed(const Planner *planner, Lines lines) {
     static const PassKind kind = {"columns as rows", run, NULL};
     int64_t n = lines.points.length;
@@ -61,7 +80,7 @@ Pass *plan_transposed(const Planner *planner, Lines lines) {
     self->out = plan_dealer(planner, (Deal){reals_in ? bins : n, group, lines.points.out, pitch, reals_out});
     Lines rows = {
         lines.form, {n, point >> reals_in, point >> reals_out}, {group, pitch, pitch}, true, lines.threads};
-    Pass *child = plan_lines(planner, rows);
+    Pass *child = plan_group(planner, rows);
     self->pass.children[0] = child;
     self->pass.cost =
         (child->cost + self->in.cost + self->out.cost + 4 * CALL_COST) / group * lines.lines.length;

@@ -42,6 +42,7 @@ INLINE void deal_squares(char *to, const char *from, Deal deal, size_t element, 
 
 // The compiler vectorises the loops whose stride is a constant: stereo, and pixels of three or four parts.
 INLINE void deal_elements(char *to, const char *from, Deal deal, size_t element, bool collecting) {
+    _Static_assert(MOST_SHUFFLED_LINES == 4, "each needs a case");
     int64_t packed = deal.stride == deal.lines * (ptrdiff_t)element ? deal.lines : 0;
     if (packed == 2)
         deal_each(to, from, deal, 2, 2 * element, element, collecting);
