@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from . import _native
+from . import _host_work, _native
 from ._libraries import Array, Layout, Library, libraries
 from ._problem import OPERANDS, Problem
 
@@ -59,6 +59,12 @@ def make_task(
 
 
 shared_planner = lru_cache(CACHED_PLANS)(make_task)
+
+
+def cache_clear() -> None:
+    """Frees the cached plans and the idle work areas."""
+    shared_planner.cache_clear()
+    _host_work.spare.clear()
 
 
 def execute(
@@ -147,12 +153,18 @@ def _launch(
     plan = task.plan
     if plan is None:
         out[...] = 0
-        return
-    work = 0
-    if plan.work_size:
-        # Held until the launch; after it the allocator reuses the memory in stream order.
-        _area, work = library.allocate((plan.work_size,), library.byte, task.device)
-    stream = library.stream(task.device) if task.on_gpu else 0
-    if stream and library.is_capturing(task.device):
-        _captured.add(plan)
-    plan.execute(source, target, work, stream, operands)
+    elif task.on_gpu:
+        work = 0
+        if plan.work_size:
+            # Held until the launch; after it the allocator reuses the memory in stream order.
+            _area, work = library.allocate((plan.work_size,), library.byte, task.device)
+        stream = library.stream(task.device)
+        if stream and library.is_capturing(task.device):
+            _captured.add(plan)
+        plan.execute(source, target, work, stream, operands)
+    elif plan.work_size:
+        area = _host_work.borrow(plan.work_size)
+        plan.execute(source, target, area[0], 0, operands)
+        _host_work.give_back(area)
+    else:
+        plan.execute(source, target, 0, 0, operands)

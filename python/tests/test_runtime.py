@@ -40,6 +40,22 @@ def test_strided_input_is_not_copied(dtype):
     assert peak < x.nbytes
 
 
+def test_the_work_area_is_kept_until_the_cache_is_cleared():
+    x = np.ones(100003, np.complex64)  # a prime, whose work area is larger than its data
+    out = np.empty_like(x)
+    skfft.cache_clear()
+    tracemalloc.start()
+    skfft.fft(x, out=out)
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.reset_peak()
+    skfft.fft(x, out=out)
+    _, peak = tracemalloc.get_traced_memory()
+    skfft.cache_clear()
+    left, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak - held < x.nbytes < held - left
+
+
 def test_the_gil_is_released():
     x = np.ones((64, 4096), np.complex64)
     out = skfft.fft(x)
@@ -58,7 +74,7 @@ def test_the_gil_is_released():
 
 
 def test_threads_share_plans_while_the_cache_is_cleared(kind):
-    x = noise(np.random.default_rng(0), (3, 1009), "complex64")
+    x = noise(np.random.default_rng(0), (3, 10007), "complex64")  # long enough to need a work area
     source = kind.put(x)
 
     def work(i):
