@@ -164,7 +164,7 @@ def _launch(
         plan.execute(source, target, work, stream, operands)
     elif plan.work_size:
         area = _host_work.borrow(plan.work_size)
-        plan.execute(source, target, area[0], 0, operands)
+        plan.execute(source, target, area[1], 0, operands)
         _host_work.give_back(area)
     else:
         plan.execute(source, target, 0, 0, operands)

@@ -6,31 +6,29 @@ take several times as long as its transform. GPU libraries have pools of their o
 
 from collections import deque
 
-from numpy import empty, uint8
+from numpy import ndarray, uint8
 
-from ._libraries import Array
-from ._native import address_of
+from ._libraries import Array, libraries
 
 # Enough for any f32 transform of a million points. Large arrays get large pages, which fault less.
 LARGEST_KEPT = 64 << 20
 # Threads that call at once need one each; this bounds what idle areas hold.
 MOST_KEPT = 8
 
-Area = tuple[int, int, Array]  # its address, its size and the array that owns it
+Area = tuple[Array, int]  # the bytes and their address
 spare: deque[Area] = deque(maxlen=MOST_KEPT)
 
 
 def borrow(size: int) -> Area:
     try:
         area = spare.pop()  # atomic, unlike testing for one first
-        if area[1] >= size:
+        if len(area[0]) >= size:
             return area
     except IndexError:
         pass
-    array = empty(size, uint8)
-    return address_of(array), size, array
+    return libraries[ndarray].allocate((size,), uint8, None)
 
 
 def give_back(area: Area) -> None:
-    if area[1] <= LARGEST_KEPT:
+    if len(area[0]) <= LARGEST_KEPT:
         spare.append(area)

@@ -26,6 +26,10 @@ static bool moves_points(const Side *side) {
     return false;
 }
 
+static int last_transformed_axis(const Job *job) {
+    return 31 - __builtin_clz(job->transformed);
+}
+
 static bool has_real_columns_last(const Job *job) {
     return job->transformed >> job->real_axis == 1 && job->length[job->real_axis] > 1;
 }
@@ -48,7 +52,7 @@ static bool suits_columns(const Planner *planner, const Job *job, int axis) {
 static bool wants_more_rows(const Job *job) {
     enum { SHORT_AWKWARD = 128, SHORT_REAL = 64 }; // where two or three rows at a time catch up
     int axes = __builtin_popcount(job->transformed);
-    int64_t n = job->length[31 - __builtin_clz(job->transformed)];
+    int64_t n = job->length[last_transformed_axis(job)];
     bool is_real = job->real_axis >= 0;
     bool is_awkward = largest_factor(n) > LARGEST_FAST_FACTOR || (is_real && n % 2);
     // Outer axes gain from staying where they are, which pays for all but the shortest.
@@ -90,7 +94,7 @@ static int choose_inner_axis(const Planner *planner, const Job *job) {
     int last = (int)max64(0, job->rank - 1);
     if (!job->transformed)
         return last;
-    int line = job->real_axis >= 0 ? job->real_axis : 31 - __builtin_clz(job->transformed);
+    int line = job->real_axis >= 0 ? job->real_axis : last_transformed_axis(job);
     int slab = choose_slab_axis(planner, job);
     // Short lines that must be staged anyway may as well become columns on the way.
     if (job->length[line] < SHORTEST_ROW && moves_points(&job->in) && moves_points(&job->out) &&
