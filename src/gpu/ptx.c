@@ -1,6 +1,7 @@
 #include "gpu/ptx.h"
 
 #include "gpu/ptx_line.h"
+#include "math/integer.h"
 
 // Operations that are one format, whose operands are taken in order. Those with a type start with
 // their result.
@@ -46,14 +47,27 @@ static void print_product(Printer *p, Value v, Value a, Value b) {
         line(p, "mul.wide.s32 $v, $w, $w", v, a, b);
 }
 
+// The assembler would divide even by a constant the long way, through a floating-point reciprocal.
+static void print_narrow_division(Printer *p, Value v, Value a, int64_t divisor) {
+    Reciprocal r = reciprocal(divisor, ir_node(p->f, a)->range.high);
+    line(p, "mul.hi.u32 $v, $w, $n", v, a, (int64_t)r.multiplier);
+    if (r.shift)
+        line(p, "shr.u32 $v, $v, $n", v, v, (int64_t)r.shift);
+}
+
 static void print_quotient(Printer *p, Value v, Value a, int64_t divisor) {
     bool shift = (divisor & (divisor - 1)) == 0;
-    bool shrinks = is_wide(p, a) && !is_wide(p, v);
-    Register result = shrinks ? new_register(p, BANK_64) : p->registers[v];
-    line(p, is_wide(p, a) || is_wide(p, v) ? "$s.u64 $r, $x, $n" : "$s.u32 $r, $w, $n", shift ? "shr" : "div",
-         result, a, shift ? __builtin_ctzll(divisor) : divisor);
-    if (shrinks)
-        line(p, "cvt.u32.u64 $v, $r", v, result);
+    if (is_wide(p, a) || is_wide(p, v)) {
+        Register result = is_wide(p, v) ? p->registers[v] : new_register(p, BANK_64);
+        line(p, "$s.u64 $r, $x, $n", shift ? "shr" : "div", result, a,
+             shift ? __builtin_ctzll(divisor) : divisor);
+        if (!is_wide(p, v))
+            line(p, "cvt.u32.u64 $v, $r", v, result);
+    } else if (shift) {
+        line(p, "shr.u32 $v, $w, $n", v, a, (int64_t)__builtin_ctzll(divisor));
+    } else {
+        print_narrow_division(p, v, a, divisor);
+    }
 }
 
 static void print_value(Printer *p, Value v, const Node *node) {

@@ -86,20 +86,26 @@ static void transform_item(const Builder *b, const Stage *stage, Item *item) {
     }
 }
 
-// The wait for the other blocks comes as late as it can while every thread still passes it.
-static void finish_round(Builder *b, int s, Item *item, bool is_read, bool waits) {
+// Rounds that have the same threads active share one branch, and so their addresses. The wait for the other
+// blocks comes as late as it can while every thread still passes it.
+static void finish_rounds(Builder *b, int s, Item *items, int count, bool are_read, bool waits) {
     Function *f = b->f;
     const Stage *stage = &b->stages[s];
-    if (waits && item->active != YES)
+    if (waits && items->active != YES)
         ir_effect(f, OP_CLUSTER_WAIT, NONE, NONE);
-    Value start = ir_if(f, item->active);
-    if (!is_read)
-        read_item(b, s, item, YES);
-    (stage->inner == NO_DIGIT ? transform_item : transform_inner)(b, stage, item);
-    if (waits && item->active == YES)
-        ir_effect(f, OP_CLUSTER_WAIT, NONE, NONE);
-    write_item(b, s, item);
-    ir_end(f, start);
+    for (Item *item = items; item < items + count;) {
+        Value active = item->active;
+        Value start = ir_if(f, active);
+        for (; item < items + count && item->active == active; item++) {
+            if (!are_read)
+                read_item(b, s, item, YES);
+            (stage->inner == NO_DIGIT ? transform_item : transform_inner)(b, stage, item);
+            if (waits && item == items && active == YES)
+                ir_effect(f, OP_CLUSTER_WAIT, NONE, NONE);
+            write_item(b, s, item);
+        }
+        ir_end(f, start);
+    }
 }
 
 // The first stage reads ahead, to have many loads in flight. One that sends reads all of its rounds,
@@ -119,8 +125,7 @@ static void generate_rounds(Builder *b, int s, bool sends) {
         }
         if (sends && s > 0) // this block's points are in registers, so the others may send
             ir_emit(b->f, (Node){.op = OP_CLUSTER_ARRIVE, .number = true});
-        for (int i = 0; i < count; i++)
-            finish_round(b, s, &items[i], reads_ahead, sends && first + i == 0);
+        finish_rounds(b, s, items, count, reads_ahead, sends && first == 0);
     }
 }
 

@@ -49,3 +49,13 @@ int64_t primitive_root(int64_t prime) {
         g++;
     return g;
 }
+
+// The multiplier is rounded up, and its excess must add less than one to the largest dividend.
+Reciprocal reciprocal(int64_t divisor, int64_t largest) {
+    for (int shift = 0;; shift++) {
+        int64_t one = INT64_C(1) << (32 + shift);
+        int64_t multiplier = ceil_div(one, divisor);
+        if ((multiplier * divisor - one) * largest < one)
+            return (Reciprocal){(uint32_t)multiplier, shift};
+    }
+}

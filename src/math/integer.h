@@ -24,3 +24,12 @@ int64_t largest_factor(int64_t n);  // likewise
 int64_t multiply_mod(int64_t a, int64_t b, int64_t modulus);
 int64_t power_mod(int64_t base, int64_t exponent, int64_t modulus);
 int64_t primitive_root(int64_t prime);
+
+// n / divisor is n * multiplier >> (32 + shift).
+typedef struct {
+    uint32_t multiplier;
+    int shift;
+} Reciprocal;
+
+// Exact for n from 0 to `largest`. Both arguments are below 2^31, and the divisor is at least 2.
+Reciprocal reciprocal(int64_t divisor, int64_t largest);
