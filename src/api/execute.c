@@ -90,7 +90,8 @@ USUAL skfft_status run_pipeline(Execution *execution, const Pipeline *pipeline) 
     }
     for (int i = 0; i < pipeline->lowered.count; i++) {
         run->inverse = pipeline->lowered.stages[i].inverse != execution->reversed;
-        TRY(device->engine->run(device, pipeline->tasks[i], run));
+        if (pipeline->tasks[i])
+            TRY(device->engine->run(device, pipeline->tasks[i], run));
     }
     return SKFFT_OK;
 }

@@ -15,6 +15,8 @@ typedef struct {
 static void collect(Planning *planning, const Pipeline *pipeline) {
     skfft_plan *plan = planning->plan;
     for (int i = 0; i < pipeline->lowered.count; i++) {
+        if (!pipeline->tasks[i])
+            continue;
         plan->tasks =
             arena_grow(&plan->arena, plan->tasks, plan->task_count, &planning->task_capacity, sizeof(Task *));
         plan->tasks[plan->task_count++] = pipeline->tasks[i];

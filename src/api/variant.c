@@ -16,15 +16,29 @@ typedef struct {
     bool in_place;
 } Scheduler;
 
+static void join_tasks(const Scheduler *scheduler, const Lowered *lowered, Task **tasks) {
+    const Device *device = scheduler->device;
+    for (int i = 1; device->engine->join && i < lowered->count; i++) {
+        if (lowered->stages[i - 1].inverse != lowered->stages[i].inverse)
+            continue;
+        Task *joined = device->engine->join(device, scheduler->arena, tasks[i - 1], tasks[i]);
+        if (joined) {
+            tasks[i - 1] = NULL;
+            tasks[i] = joined;
+        }
+    }
+}
+
 static skfft_status schedule(const Scheduler *scheduler, const Canonical *problem, Pipeline *pipeline) {
     const Device *device = scheduler->device;
     Lowered lowered = lower_problem(scheduler->arena, device, problem, scheduler->in_place);
     Task **tasks = ARENA_NEW(scheduler->arena, Task *, lowered.count);
-    int64_t scratch_bytes = 0;
-    for (int i = 0; i < lowered.count; i++) {
+    for (int i = 0; i < lowered.count; i++)
         TRY(device->engine->schedule(device, scheduler->arena, &lowered.stages[i].job, &tasks[i]));
-        scratch_bytes = max64(scratch_bytes, (int64_t)tasks[i]->scratch_bytes);
-    }
+    join_tasks(scheduler, &lowered, tasks);
+    int64_t scratch_bytes = 0;
+    for (int i = 0; i < lowered.count; i++)
+        scratch_bytes = max64(scratch_bytes, tasks[i] ? (int64_t)tasks[i]->scratch_bytes : 0);
     *pipeline = (Pipeline){lowered, tasks, lowered.temporary_bytes + scratch_bytes};
     return SKFFT_OK;
 }

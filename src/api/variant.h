@@ -5,7 +5,7 @@
 // The jobs for one slice. The work area holds their temporary, and then any one's scratch.
 typedef struct {
     Lowered lowered;
-    Task **tasks;
+    Task **tasks; // NULL for a job that the next one's task does too
     int64_t work_bytes;
 } Pipeline;
 

@@ -33,7 +33,6 @@
     X(cuPointerGetAttribute, void *value, CUpointer_attribute attribute, CUdeviceptr memory) \
     X(cuMemcpyAsync, CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) \
     X(cuMemcpy3DAsync_v2, const CUDA_MEMCPY3D *copy, CUstream stream) \
-    X(cuMemsetD8Async, CUdeviceptr memory, unsigned char value, size_t bytes, CUstream stream) \
     X(cuStreamCreate, CUstream *stream, unsigned flags) \
     X(cuStreamDestroy_v2, CUstream stream) \
     X(cuStreamSynchronize, CUstream stream) \

@@ -53,6 +53,12 @@ static int callback_shared_bytes(const View *view) {
     return view->callback ? (int)view->callback->shared_bytes : 0;
 }
 
+static Task *new_task(Arena *arena, const Schedule *schedule, const Job *job) {
+    GpuTask *made = ARENA_NEW(arena, GpuTask, 1);
+    *made = (GpuTask){{schedule_scratch_bytes(schedule)}, .schedule = schedule, .job = job};
+    return &made->task;
+}
+
 static skfft_status schedule(const Device *device, Arena *arena, const Job *job, Task **task) {
     const Gpu *gpu = device->state;
     Limits limits = gpu->limits;
@@ -64,10 +70,17 @@ static skfft_status schedule(const Device *device, Arena *arena, const Job *job,
                     gpu->choice);
     if (!chosen)
         return fail(SKFFT_UNSUPPORTED, "the problem has no schedule within the GPU's limits");
-    GpuTask *made = ARENA_NEW(arena, GpuTask, 1);
-    *made = (GpuTask){{schedule_scratch_bytes(chosen)}, .schedule = chosen, .job = job};
-    *task = &made->task;
+    *task = new_task(arena, chosen, job);
     return SKFFT_OK;
+}
+
+// Runners-up stay apart, so that the benchmark times both ways.
+static Task *join(const Device *device, Arena *arena, const Task *first, const Task *second) {
+    const Gpu *gpu = device->state;
+    const GpuTask *last = (const GpuTask *)second;
+    const Schedule *joined =
+        gpu->choice ? NULL : join_schedules(arena, ((const GpuTask *)first)->schedule, last->schedule);
+    return joined ? new_task(arena, joined, last->job) : NULL;
 }
 
 static void describe(const Device *device, const Task *task, Text *text, bool with_code) {
@@ -134,6 +147,7 @@ const Engine gpu_engine = {
     .handles = handles,
     .fast_length = fast_length,
     .schedule = schedule,
+    .join = join,
     .load = task_load,
     .unload = task_unload,
     .run = task_run,

@@ -14,8 +14,7 @@ static unsigned set_attributes(CUlaunchAttribute *attributes, const Kernel *kern
             CU_LAUNCH_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE,
             {.clusterSchedulingPolicyPreference = CU_CLUSTER_SCHEDULING_POLICY_LOAD_BALANCING}};
     }
-    // A kernel can overlap only another kernel, and not the clearing of its counters.
-    if (kernel->starts_early && kernel->counter_bytes == 0)
+    if (kernel->starts_early)
         attributes[count++] = (CUlaunchAttribute){CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
                                                   {.programmaticStreamSerializationAllowed = 1}};
     return count;
@@ -37,9 +36,6 @@ static skfft_status start(const Launch *launch, const Run *run) {
     config.hStream = run->stream;
     config.attrs = attributes;
     config.numAttrs = set_attributes(attributes, kernel);
-    if (kernel->counter_bytes)
-        TRY(CUDA(cuMemsetD8Async, (uintptr_t)run->buffers[BUFFER_SCRATCH], 0, kernel->counter_bytes,
-                 run->stream));
     return CUDA(cuLaunchKernelEx, &config, launch->module->function, arguments, NULL);
 }
 

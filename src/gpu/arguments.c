@@ -60,7 +60,7 @@ Value buffer_pointer(Generator *g, Buffer buffer, int64_t offset) {
 
 // Batch strides vary with the padding of real rows, and with the length inside a padded transform.
 static bool has_variable_stride(const Generator *g, const View *view, int axis) {
-    const Job *job = g->schedule->job;
+    const Job *job = g->job;
     bool is_data = view == &job->in.view || view == &job->out.view;
     return is_data && !(job->transformed >> axis & 1) &&
            (job->kind == JOB_CONVOLVE || (!view->is_complex && view->stride[axis] >= LONG_ROW));
@@ -88,12 +88,16 @@ static Value address_of(Generator *g, const View *view, const Point *point) {
     return address;
 }
 
+// The compiler loads constants well ahead, past barriers and stores. A caller's factors are constant too,
+// unless the kernel starts while an earlier one may still be writing them.
+static Space space_of(const Generator *g, const View *view) {
+    if (view->buffer == BUFFER_TABLE || (is_factor(view->buffer) && !g->kernel->starts_early))
+        return SPACE_CONSTANT;
+    return view == g->view ? g->space : SPACE_GLOBAL;
+}
+
 static Access access_of(Generator *g, const View *view) {
-    // The compiler would keep constant twiddles in registers all the way to a convolution's second half.
-    bool constant = view->buffer == BUFFER_TABLE && g->schedule->job->kind != JOB_CONVOLVE;
-    Space other = constant ? SPACE_CONSTANT : SPACE_GLOBAL;
-    Access access = {
-        .space = view == g->view ? g->space : other, .type = view->type, .is_complex = view->is_complex};
+    Access access = {.space = space_of(g, view), .type = view->type, .is_complex = view->is_complex};
     if (view->callback) {
         Argument origin = {ARGUMENT_POINTER,
                            .buffer = view->buffer == BUFFER_IN ? BUFFER_IN_ORIGIN : BUFFER_OUT_ORIGIN};

@@ -224,7 +224,11 @@ void choose_layout(Arena *arena, Layout *layout, const Pass *pass, const Tile *t
             exchanges_after(stages, stage_count, s)
                 ? sending_order(pass, tile, &stages[s])
                 : memory_order(tile, stages[s].end ? stages[s].end : early_side(pass), stages[s].digit);
-    for (int share = 0; share <= (tile->cluster > 1); share++)
-        layout->points = (int)max64(layout->points, lay_out_share(arena, layout, pass, tile, stages,
-                                                                  stage_count, share, most_points));
+    for (int share = 0; share <= (tile->cluster > 1); share++) {
+        int lanes = LINE_BYTES / point_bytes(pass->job);
+        int room = tile->two_sided ? most_points / 2 / lanes * lanes : most_points;
+        int points = lay_out_share(arena, layout, pass, tile, stages, stage_count, share, room);
+        layout->start[share] = tile->two_sided ? (int)round_up(layout->points, lanes) : 0;
+        layout->points = (int)max64(layout->points, layout->start[share] + points);
+    }
 }

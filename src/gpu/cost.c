@@ -18,65 +18,68 @@ enum {
 };
 
 // Nanoseconds of one multiprocessor's share of the memory, for each of these.
-static const double DRAM_BYTE = 0.038;
-static const double READ_STRETCH = 0.6;
-static const double WRITE_STRETCH = 0.429;
-static const double SHORT_BYTE = 0.0109;
-static const double PAGE = 0.0573;
+static const double DRAM_BYTE = 0.0404;
+static const double READ_STRETCH = 0.163;
+static const double WRITE_STRETCH = 0.288;
+static const double RAGGED_READ = 0.151;
+static const double RAGGED_WRITE = 0.231;
+static const double CLUSTER_RAGGED = 0.399;
+static const double SHORT_BYTE = 0.0141;
+static const double PAGE = 0.501;
 // More for each, when the loads in flight would fill all of shared memory.
-static const double CROWDED_BYTE = 0.000479;
-static const double CROWDED_PARTIAL_SECTOR = 0.82;
+static const double CROWDED_BYTE = 0.0041;
+static const double CROWDED_PARTIAL_SECTOR = 0.241;
 // The part by which stretches and pages get dearer with each further block of a cluster.
-static const double CLUSTER_STRETCH = 0.0377;
-static const double CLUSTER_PAGE = 0.216;
+static const double CLUSTER_STRETCH = 0.0244;
+static const double CLUSTER_PAGE = 0.263;
 
 // Nanoseconds of its share of L2, and of the network that leads there and to other multiprocessors.
-static const double L2_READ_SECTOR = 0.173;
-static const double L2_WRITE_SECTOR = 1.1;
-static const double L2_PARTIAL_SECTOR = 1.5;
-static const double NETWORK_READ_SECTOR = 0.0603;
-static const double NETWORK_WRITE_SECTOR = 0.0537;
-static const double NETWORK_REMOTE_SECTOR = 1.26;
+static const double L2_READ_SECTOR = 0.153;
+static const double L2_WRITE_SECTOR = 1.33;
+static const double L2_PARTIAL_SECTOR = 0.238;
+static const double NETWORK_READ_SECTOR = 0.0188;
+static const double NETWORK_WRITE_SECTOR = 0.0341;
+static const double NETWORK_REMOTE_SECTOR = 1.4;
 
 // Nanoseconds of the multiprocessor itself.
-static const double INSTRUCTION = 0.105;
-static const double WAVEFRONT = 0.45;
-static const double BLOCK_START = 162;
-static const double CLUSTER_BLOCK_START = 585;
+static const double INSTRUCTION = 0.141;
+static const double WAVEFRONT = 0.484;
+static const double BLOCK_START = 156;
+static const double CLUSTER_BLOCK_START = 357;
 // Instructions cost double in code of this length, which outgrows their cache.
-static const double LONG_CODE = 7550;
+static const double LONG_CODE = 54400;
 // Repeated reads miss L1 half of the time when they range over this part of it.
-static const double CROWDED_L1 = 2.97;
+static const double CROWDED_L1 = 1.65;
 // The part of the resident blocks that are loading at any time.
-static const double LOADING_PART = 0.629;
+static const double LOADING_PART = 1.73;
 
 // What a block waits for, in nanoseconds.
-static const double BLOCK_LATENCY = 61.5;
-static const double DRAM_LATENCY = 992;
-static const double L1_FILL_LATENCY = 177; // loads in flight need room in L1
-static const double TABLE_LATENCY = 27.8;
-static const double STAGE_LATENCY = 114;
-static const double SERIAL_INSTRUCTION = 1.1;
-static const double CLUSTER_LATENCY = 362;
-static const double MEETING_LATENCY = 770;
-static const double HANDOVER_LATENCY = 177;
+static const double BLOCK_LATENCY = 51;
+static const double DRAM_LATENCY = 628;
+static const double L1_FILL_LATENCY = 244; // loads in flight need room in L1
+static const double TABLE_LATENCY = 20;
+static const double STAGE_LATENCY = 88.9;
+static const double SERIAL_INSTRUCTION = 1.22;
+static const double CLUSTER_LATENCY = 126;
+static const double MEETING_LATENCY = 2020;
+static const double HANDOVER_LATENCY = 1140;
 // And how much of its own use of the multiprocessor and of the network it waits for.
-static const double OWN_WORK = 0.897;
-static const double OWN_TRAFFIC = 0.571;
+static const double OWN_WORK = 1.01;
+static const double OWN_TRAFFIC = 0.309;
 // Room stands idle while a cluster gathers: this part for each block, if each fills a multiprocessor.
-static const double CLUSTER_GATHERING = 0.0314;
+static const double CLUSTER_GATHERING = 0.0355;
 
 // The part that is added to a kernel's time with one resident warp, with the least L1, and with blocks
 // that have more threads, or in a cluster are fewer, than is nimble.
-static const double FEW_WARPS = 0.632;
-static const double LITTLE_L1 = 0.193;
-static const double LARGE_BLOCKS = 0.025;
-static const double CRAMPED_CLUSTER = 0.06; // more, for such a cluster with the least L1
+static const double FEW_WARPS = 0.182;
+static const double LITTLE_L1 = 0.0191;
+static const double LARGE_BLOCKS = 0.00895;
+static const double CRAMPED_CLUSTER = 0.0498; // more, for such a cluster with the least L1
 enum { NIMBLE_THREADS = 256, NIMBLE_RESIDENT = 4 };
 
 // A kernel's start on the device, clearing counters before it, and either of them on the host.
 static const double KERNEL_START = 1310;
-static const double CLEARING = 6870;
+static const double CLEARING = 3500;
 static const double HOST_LAUNCH = 2600;
 
 // Padding against bank conflicts, as a part of the tile.
@@ -137,6 +140,7 @@ static double memory_time(const Demand *d, const Limits *limits, int resident) {
     double disorder = bytes * CROWDED_BYTE +
                       (d->writes.dram_bytes > 0 ? d->writes.partial_sectors * CROWDED_PARTIAL_SECTOR : 0);
     double stretches = d->reads.stretches * READ_STRETCH + d->writes.stretches * WRITE_STRETCH +
+                       d->reads.ragged * RAGGED_READ + d->writes.ragged * RAGGED_WRITE * (1 + CLUSTER_RAGGED * (d->cluster-1)) +
                        (d->reads.short_bytes + d->writes.short_bytes) * SHORT_BYTE;
     return bytes * DRAM_BYTE + crowding * disorder + stretches * (1 + CLUSTER_STRETCH * (d->cluster - 1)) +
            (d->reads.pages + d->writes.pages) * PAGE * (1 + CLUSTER_PAGE * (d->cluster - 1));
@@ -158,6 +162,21 @@ static double unevenness(const Demand *d, int resident, double l1) {
     return 1 + FEW_WARPS * WARP / (resident * d->threads) + LITTLE_L1 * cramped +
            (d->threads > NIMBLE_THREADS ? LARGE_BLOCKS : 0) +
            (d->cluster > 1 && resident < NIMBLE_RESIDENT ? LARGE_BLOCKS + CRAMPED_CLUSTER * cramped : 0);
+}
+
+static const double AMPLE_GAP = 2.01;
+static const double WAITING = 0.0523;
+static const double WAIT_GROUP = 0.214;
+// The first readers of each group wait for its last writers, unless the gap is ample.
+static double waiting(const Demand *d) {
+    return d->gap ? 1 + WAITING * square(fmax(0, AMPLE_GAP - d->gap)) / (1 + WAIT_GROUP / d->running_groups) : 1;
+}
+
+enum { PROCESSORS_IN_GROUP = 16 };
+// A cluster lies within one group of multiprocessors, and what is left of the group stands idle.
+static double usable_part(int cluster, int resident) {
+    int places = PROCESSORS_IN_GROUP * resident;
+    return (double)(places - places % cluster) / places;
 }
 
 static double kernel_time(const Demand *d, const Limits *limits, int resident) {
@@ -188,7 +207,8 @@ static double kernel_time(const Demand *d, const Limits *limits, int resident) {
 
     // Room is a resource too: only so many blocks are resident, and each stays for its own latencies.
     double each = ceil(d->blocks / limits->processors);
-    double turns = ceil(each / resident);
+    double turns = ceil(d->blocks / limits->processors / usable_part(d->cluster, resident) / resident);
+    each = fmax(each, (turns - 1) * resident * usable_part(d->cluster, resident));
     if (each > 1) {
         double idle = 1 + CLUSTER_GATHERING * (d->cluster - 1) / resident;
         each *= idle;
@@ -202,7 +222,7 @@ static double kernel_time(const Demand *d, const Limits *limits, int resident) {
                       each * (d->cluster > 1 ? CLUSTER_BLOCK_START : BLOCK_START),
                       turns * stay};
     return KERNEL_START + (d->hands_over ? CLEARING : 0) +
-           overlap(times, sizeof times / sizeof *times) * unevenness(d, resident, l1);
+           overlap(times, sizeof times / sizeof *times) * unevenness(d, resident, l1) * waiting(d);
 }
 
 double kernel_nanoseconds(const Demand *demand, const Limits *limits) {

@@ -13,22 +13,22 @@ enum { ADDRESS_REGISTERS = 15, TWIDDLE_REGISTERS = 5, PRIME_REGISTERS = 8 };
 static const double UNEVEN_REGISTERS = 0.12;
 static const double FILTER_REGISTERS = 0.6;
 // Instructions to find a butterfly's place, for each digit.
-static const double PLACE_INSTRUCTIONS = 4.39;
+static const double PLACE_INSTRUCTIONS = 0.463;
 // What each line that a global access touches costs L1, in wavefronts.
-static const double LINE_WAVEFRONTS = 1.58;
+static const double LINE_WAVEFRONTS = 0.792;
 // Instructions to find each digit of a point that an unfolding stage stores.
-static const double UNFOLD_SHIFT = 0.65;
-static const double UNFOLD_DIVISION = 5.07;
+static const double UNFOLD_SHIFT = 1.23;
+static const double UNFOLD_DIVISION = 10.2;
 // Further sectors that a store of a halved digit touches, for each that it fills.
-static const double HALVED_REACH = 0.04;
+static const double HALVED_REACH = 0.0869;
 // Digits that are no powers of two keep some bank conflicts.
-static const double UNEVEN_CONFLICTS = 0.3;
+static const double UNEVEN_CONFLICTS = 0.301;
 // A job that fits this part of L2 runs from it.
 static const double CACHED_PART = 0.5;
 static const double KEPT_TABLE_PART = 0.1;
 // For a prime digit: instructions to pad a seat, for each inner radix, and extra turns at the banks.
-static const double SEAT_INSTRUCTIONS = 0.746;
-static const double SEAT_CONFLICTS = 2.09;
+static const double SEAT_INSTRUCTIONS = 13.9;
+static const double SEAT_CONFLICTS = 1.36;
 enum { PAGE_BYTES = 2 << 20, BURST_BYTES = 64 };
 
 double job_points(const Job *job) {
@@ -42,14 +42,38 @@ bool is_cached(const Job *job, const Limits *limits) {
     return 2 * job_points(job) * point_bytes(job) <= CACHED_PART * (double)limits->l2_bytes;
 }
 
+// Padding and cropping leave some points out.
+static double kept_part(const Job *job, const Side *side) {
+    double part = 1;
+    for (const Step *step = side->steps; step < side->steps + side->step_count; step++)
+        if (step->kind == STEP_LIMIT)
+            part *= fmin(1, (double)step->at / (double)job->length[step->axis]);
+    return part;
+}
+
 double side_bytes(const Job *job, const Side *side) {
-    double bytes = job_points(job) * element_bytes(&side->view);
-    if (job->real_axis >= 0 && !side->view.is_complex)
-        bytes *= 2;
+    bool is_signal = side == (job->kind == JOB_FORWARD ? &job->in : &job->out) ||
+                     (job->kind == JOB_CONVOLVE && side == &job->in);
+    int elements = is_signal && job->real_axis >= 0 ? 2 : 1;
     for (int i = 0; i < side->step_count; i++)
-        if (side->steps[i].kind == STEP_LIMIT)
-            bytes *= fmin(1, (double)side->steps[i].at / (double)job->length[side->steps[i].axis]);
+        elements *= side->steps[i].kind == STEP_PAIR ? 2 : 1;
+    return job_points(job) * elements * element_bytes(&side->view) * kept_part(job, side);
+}
+
+static double factor_bytes(const Job *job, const View *view) {
+    double bytes = element_bytes(view);
+    for (int axis = 0; axis < job->rank; axis++)
+        bytes *= view->stride[axis] ? (double)job->length[axis] : 1;
     return bytes;
+}
+
+bool shares_large_factor(const Limits *limits, const Pass *pass, int piece) {
+    const View *factors[MAX_FACTORS];
+    for (int i = list_factors(pass, factors); i-- > 0;)
+        if (!factors[i]->stride[pass->split.pieces[piece].axis] &&
+            factor_bytes(pass->job, factors[i]) >= KEPT_TABLE_PART * (double)limits->l2_bytes)
+            return true;
+    return false;
 }
 
 // One pass, while it is being counted.
@@ -106,6 +130,7 @@ static void add_end(const Count *c, const Stage *stage, const End *end) {
     traffic->dram_bytes += bytes;
     traffic->short_bytes += bytes * fmax(0, BURST_BYTES / (double)whole.bytes - 1);
     traffic->stretches += bytes / (double)whole.bytes * overreach(whole, bytes, SECTOR_BYTES, element);
+    traffic->ragged += whole.aligned ? 0 : bytes / (double)whole.bytes;
     traffic->pages += c->blocks * pages_of_tile(c->tile, end);
 }
 
@@ -116,15 +141,14 @@ static void add_table(const Count *c, double bytes, double read_by_block) {
 
 // A filter or a multiplier, which the members of a batch usually share.
 static void add_factor(const Count *c, const Stage *stage, const View *view, double part) {
-    double bytes = element_bytes(view) * part;
-    double of_block = bytes;
-    for (int axis = 0; axis < c->pass->job->rank; axis++)
-        bytes *= view->stride[axis] ? (double)c->pass->job->length[axis] : 1;
+    double bytes = factor_bytes(c->pass->job, view) * part;
+    double of_block = element_bytes(view) * part;
     for (int d = 0; d < c->tile->digit_count; d++)
         of_block *= view->stride[c->pass->split.pieces[c->tile->digits[d].piece].axis] ? stage->extent[d] : 1;
     add_table(c, bytes, of_block);
     // A large one does not stay in L2 while the data streams through.
     double missed = c->cached ? 0 : c->blocks * of_block * fmin(1, bytes / (c->l2_bytes * KEPT_TABLE_PART));
+    missed = relays(c->pass) ? missed : fmin(missed, bytes); // the tiles that share it run together
     c->demand->reads.dram_bytes += missed;
     c->demand->reads.stretches +=
         missed / (double)stretch_at(c->pass, c->tile, stage, stage->end, true).bytes;
@@ -136,8 +160,7 @@ typedef struct {
 } Work;
 
 static void add_steps(const Count *c, const Stage *stage, const Side *side, Work *work) {
-    const Job *job = c->pass->job;
-    double part = side_bytes(job, side) / side_bytes(job, &(Side){.view = side->view});
+    double part = kept_part(c->pass->job, side);
     double points = stage->radix * part;
     work->others += type_bytes(side->view.type) < 4 ? 2 * points : 0;
     for (const Step *step = side->steps; step < side->steps + side->step_count; step++) {
@@ -295,14 +318,14 @@ static void count_pass(Demand *demand, Rounds *rounds, const Limits *limits, con
         const Stage *stage = &stages[s];
         Twiddles twiddles = plan_twiddles(pass, tile, stage);
         Work work = butterfly_work(&c, stage, &twiddles, (s > 0) + (s < count - 1));
-        bool sends = exchanges_after(stages, count, s);
+        bool meeting = meets(tile, stages, count, s);
         int spare = spill_prime(pass, stage, spare_registers(&c, stage, &twiddles), &work);
         rounds->stages[s] = (struct StageWork){
             .items = stage->items,
             .words = stage_words(pass, stage),
             .points = stage_points(pass, tile, stage, true),
             .spare_registers = spare,
-            .sends = sends,
+            .meets = meeting,
             .only_copies = stage->radix == 1,
             .instructions = fmax(work.arithmetic * slowdown, work.arithmetic + work.others),
             .code = work.arithmetic + work.others,
@@ -310,9 +333,9 @@ static void count_pass(Demand *demand, Rounds *rounds, const Limits *limits, con
         double warps = c.blocks * (double)ceil_div(stage->items, WARP);
         demand->instructions += warps * rounds->stages[s].instructions;
         demand->wavefronts += warps * work.wavefronts;
-        if (sends)
+        if (exchanges_after(stages, count, s))
             add_exchange(&c, stage);
-        demand->meetings += sends && s > 0 ? c.blocks : 0;
+        demand->meetings += meeting ? c.blocks : 0;
     }
     add_end(&c, &stages[0], &pass->load);
     add_end(&c, &stages[count - 1], &pass->store);
@@ -321,6 +344,8 @@ static void count_pass(Demand *demand, Rounds *rounds, const Limits *limits, con
     demand->cluster = tile->cluster;
     demand->hands_over |= relays(pass);
     int tile_bytes = count > 1 ? block_points(pass, tile) * point_bytes(pass->job) : 0;
+    if (tile->two_sided)
+        tile_bytes = 2 * (int)round_up(tile_bytes, LINE_BYTES);
     demand->shared_bytes = (int)max64(demand->shared_bytes, SHARED_HEADER_BYTES + tile_bytes);
 }
 
@@ -335,7 +360,7 @@ void add_rounds(Demand *demand, const Rounds *rounds, int threads) {
         bool is_first = stage == rounds->stages;
         int count = is_first ? deal_items(&rounds->first, &rounds->first_order, threads).rounds
                              : (stage->items + threads - 1) / threads;
-        int held = is_first ? rounds_in_flight(count, stage->words) : stage->sends ? count : 1;
+        int held = is_first ? rounds_in_flight(count, stage->words) : stage->meets ? count : 1;
         demand->batches += is_first ? rounds->blocks * (double)ceil_div(count, held) : 0;
         demand->serial += rounds->blocks * count * stage->instructions;
         demand->lookups += rounds->blocks * count * stage->lookups;

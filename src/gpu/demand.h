@@ -12,6 +12,7 @@ typedef struct {
     double repeated_sectors; // that another access of the block has touched
     double dram_bytes;
     double stretches;   // of contiguous bytes among those
+    double ragged;      // stretches that share a sector with another block
     double short_bytes; // what short stretches lack of a burst
     double pages;       // visits to a page of the address map
 } Traffic;
@@ -35,6 +36,8 @@ typedef struct {
     double table_footprint; // bytes
     int threads, registers, shared_bytes, cluster;
     bool hands_over;
+    double gap;            // from a group's last write to its first read, as a part of the resident blocks
+    double running_groups; // that the resident blocks make up
 } Demand;
 
 // What depends on the block size, for each stage of a pass.
@@ -46,7 +49,7 @@ typedef struct {
         int words; // of one butterfly
         int spare_registers;
         int points; // of one butterfly, in shared memory
-        bool sends;
+        bool meets;
         bool only_copies;
         double instructions, code, lookups; // for one butterfly
     } stages[MAX_STAGES];
@@ -68,5 +71,7 @@ Demand sketch_share(Demand sketch, const Pass *pass, int cluster);
 double job_points(const Job *job);
 // The bytes of a side that a call really moves: padding and cropping leave some out.
 double side_bytes(const Job *job, const Side *side);
+// All indices of the piece read the same entries of a filter or multiplier that does not stay in L2.
+bool shares_large_factor(const Limits *limits, const Pass *pass, int piece);
 // The job runs from L2.
 bool is_cached(const Job *job, const Limits *limits);

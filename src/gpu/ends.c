@@ -5,6 +5,9 @@
 // point at its negative index, so the two meet without a pass or a stage of their own.
 #include "gpu/generator.h"
 
+// In a shorter run, too much of what is fetched ahead would lie beyond its ends.
+static const double DENSE_BYTES = 4096;
+
 // The indices, of pieces or of axes, that are negated together.
 typedef struct {
     int64_t length[MAX_PIECES]; // or 0 for one that is not negated
@@ -95,18 +98,33 @@ typedef struct {
     Value on_edge;
 } Target;
 
+// The bytes that a pass's pieces cover without a gap.
+static int64_t dense_bytes(const Pass *pass, const End *end) {
+    int64_t bytes = element_bytes(&end->side->view);
+    for (int64_t before = 0; bytes != before;) {
+        before = bytes;
+        for (int i = 0; i < pass->split.piece_count; i++)
+            bytes *= end->stride[i] == bytes ? pass->extent[i] : 1;
+    }
+    return bytes;
+}
+
 // What passes through a kernel only once must not push what it hands over out of L2. Elsewhere such
-// hints gain nothing, and they cost up to a tenth where blocks share sectors.
-static Space space_of(const Pass *pass, const End *end) {
+// hints gain nothing, and they cost up to a tenth where blocks share sectors. There, it pays to fetch the
+// next block's columns with this one's, in the same burst.
+static Space space_of(const Generator *g, const Pass *pass, const End *end) {
     if (end->is_handover)
         return SPACE_HANDOVER;
-    return relays(pass) && end != &pass->turn ? SPACE_STREAM : SPACE_GLOBAL;
+    if (relays(pass) && end != &pass->turn)
+        return SPACE_STREAM;
+    bool fetches_ahead = g->schedule->limits.target >= 90 && end == &pass->load;
+    return fetches_ahead && dense_bytes(pass, end) >= DENSE_BYTES ? SPACE_DENSE : SPACE_GLOBAL;
 }
 
 static Target aim(Generator *g, const Site *site, const End *end, const Place *place) {
     Function *f = g->port.f;
     g->view = &end->side->view;
-    g->space = space_of(site->pass, end);
+    g->space = space_of(g, site->pass, end);
     g->ring_offset = end->domain == DOMAIN_MIDDLE ? site->ring_offset : NONE;
     Place joined = join_pieces(f, site, end, place);
     if (end->mirror == MIRROR_NONE)

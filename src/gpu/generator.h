@@ -8,6 +8,7 @@ typedef struct {
     const Schedule *schedule;
     Kernel *kernel;
     int argument_capacity;
+    const Job *job; // of the tile that is being generated
     // Of the access that is being generated
     const View *view;
     Space space;

@@ -20,6 +20,32 @@ Deal deal_of(const Builder *b, int s) {
     return deal_items(&b->stages[s], s == 0 ? &b->layout.order[s] : NULL, b->tile->threads);
 }
 
+// A cosine transform stores point j of n at 2j, and point n - 1 - j beside it. Where a block has whole lines
+// of those, returns how many butterflies each line has, and otherwise 1.
+static int64_t interleaved_items(const Builder *b, int s) {
+    const Pass *pass = b->pass;
+    const Side *side = pass->store.side;
+    const Order *order = &b->layout.order[s];
+    if (s < b->stage_count - 1 || pass->kind != JOB_BACKWARD || b->tile->cluster > 1 || !order->count ||
+        !side->step_count)
+        return 1;
+    const Piece *fastest = &pass->split.pieces[b->tile->digits[order->digits[0]].piece];
+    bool interleaves = side->steps->kind == STEP_FOLD && side->steps->first.scale == 2 &&
+                       side->steps->axis == fastest->axis && fastest->length == pass->job->length[fastest->axis];
+    return interleaves ? fastest->length / b->stages[s].radix : 1;
+}
+
+// Odd threads take a line's butterflies from its far end, so that neighbours fill whole sectors.
+static Value interleave(const Builder *b, int64_t items, Value number, Item *item) {
+    Function *f = b->f;
+    Value in_line = ir_remainder(f, number, items);
+    Value half = ir_quotient(f, in_line, 2);
+    item->is_reversed = ir_not(f, ir_below(f, ir_remainder(f, in_line, 2), 1));
+    Value mirrored = ir_affine(f, half, -1, items - 1);
+    Value taken = ir_select(f, item->is_reversed, mirrored, half);
+    return ir_term(f, ir_quotient(f, number, items), items, taken);
+}
+
 void number_item(const Builder *b, int s, int round, Item *item) {
     Function *f = b->f;
     const Stage *stage = &b->stages[s];
@@ -32,6 +58,7 @@ void number_item(const Builder *b, int s, int round, Item *item) {
     item->active = ir_below(f, thread, count);
     Value rest =
         ir_affine(f, ir_within(f, thread, count), 1, (int64_t)round / rounds_a_row * deal.row + in_row);
+    rest = interleave(b, interleaved_items(b, s), rest, item);
     for (int i = 0; i < order->count; i++) {
         int d = order->digits[i];
         item->digit[d] = ir_remainder(f, rest, stage->extent[d]);
@@ -51,6 +78,18 @@ void select_point(const Builder *b, const Stage *stage, Item *item, int j) {
         item->seat[stage->digit] = inner_seat(b, stage, item, j);
     else if (stage->digit != NO_DIGIT)
         item->digit[stage->digit] = ir_integer(b->f, j);
+}
+
+Complex select_output(const Builder *b, const Stage *stage, Item *item, int j) {
+    Function *f = b->f;
+    select_point(b, stage, item, j);
+    if (item->is_reversed == NO || stage->digit == NO_DIGIT)
+        return item->x[j];
+    int opposite = stage->radix - 1 - j;
+    Value *digit = &item->digit[stage->digit];
+    *digit = ir_select(f, item->is_reversed, ir_integer(f, opposite), *digit);
+    Value re = ir_select(f, item->is_reversed, item->x[opposite].re, item->x[j].re);
+    return (Complex){re, ir_select(f, item->is_reversed, item->x[opposite].im, item->x[j].im)};
 }
 
 Complex read_unfolded(const Builder *b, const Stage *stage, const Item *item) {

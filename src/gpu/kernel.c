@@ -3,19 +3,23 @@
 #include "gpu/ptx.h"
 #include "math/integer.h"
 
-static int64_t nearest_stride(const Pass *pass, int piece) {
+// Tiles that read the same part of a factor that L2 cannot keep are nearest of all.
+static int64_t nearest_stride(const Generator *g, const Pass *pass, int piece) {
+    if (shares_large_factor(&g->schedule->limits, pass, piece))
+        return 0;
     return min64(pass->load.stride[piece], pass->store.stride[piece]);
 }
 
 // Adds to each origin its digit of `number`, times its step. Tiles that are near in memory, by the
 // strides of `pass`, get near numbers, so that they run together and share sectors and pages.
-static void spread(Function *f, const Pass *pass, Value number, const int64_t *count, const int64_t *step,
+static void spread(const Generator *g, const Pass *pass, Value number, const int64_t *count, const int64_t *step,
                    Value *origin) {
+    Function *f = g->port.f;
     bool taken[MAX_PIECES] = {false};
     for (int n = 0; n < pass->split.piece_count; n++) {
         int next = 0;
         for (int i = 1; i < pass->split.piece_count; i++)
-            if (taken[next] || (!taken[i] && nearest_stride(pass, i) < nearest_stride(pass, next)))
+            if (taken[next] || (!taken[i] && nearest_stride(g, pass, i) < nearest_stride(g, pass, next)))
                 next = i;
         taken[next] = true;
         origin[next] = ir_term(f, ir_remainder(f, number, count[next]), step[next], origin[next]);
@@ -24,7 +28,8 @@ static void spread(Function *f, const Pass *pass, Value number, const int64_t *c
 }
 
 // Tile number `index` of a group.
-static Site locate(Function *f, const Launch *launch, int p, Value group, Value index) {
+static Site locate(const Generator *g, const Launch *launch, int p, Value group, Value index) {
+    Function *f = g->port.f;
     const Relay *relay = &launch->relay;
     const Pass *pass = &launch->passes[p];
     Site site = {.pass = pass, .tile = &launch->tiles[p]};
@@ -36,10 +41,10 @@ static Site locate(Function *f, const Launch *launch, int p, Value group, Value 
         groups[i] = ceil_div(pass->extent[i], relay->width[i]);
         tiles[i] = transforms(pass, i) ? 1 : ceil_div(min64(relay->width[i], pass->extent[i]), width[i]);
     }
-    spread(f, launch->passes, group, groups, relay->width, site.group_origin);
+    spread(g, launch->passes, group, groups, relay->width, site.group_origin);
     for (int i = 0; i < pass->split.piece_count; i++)
         site.origin[i] = site.group_origin[i];
-    spread(f, pass, index, tiles, width, site.origin);
+    spread(g, pass, index, tiles, width, site.origin);
     if (relay->slots)
         site.ring_offset = ir_affine(f, ir_remainder(f, group, relay->slots), relay->slot_bytes, 0);
     return site;
@@ -52,25 +57,24 @@ static void generate_lone_pass(Generator *g, const Launch *launch) {
     kernel->blocks = launch->relay.groups * kernel->cluster_blocks;
     Value block = ir_given(f, OP_BLOCK, 0, (Range){0, kernel->blocks - 1});
     Value group = ir_quotient(f, block, kernel->cluster_blocks);
-    if (limits->target >= 90) {
-        kernel->starts_early = true;
-        ir_effect(f, OP_GRID_START, NONE, NONE);
-    }
     // Every other kernel starts where the last one finished, since that data is still in L2.
     if ((launch - g->schedule->launches) % 2) {
         Value last = g->port.variable(&g->port, launch->relay.groups - 1);
         group = ir_within(f, ir_term(f, group, -1, last), launch->relay.groups);
     }
-    Site site = locate(f, launch, 0, group, ir_integer(f, 0));
+    Site site = locate(g, launch, 0, group, ir_integer(f, 0));
     kernel->shared_bytes = generate_tile(g, &site, shared_allowance(&launch->demand, limits));
 }
 
 // Passes that share a kernel
 
+static Value thread_in_block(const Generator *g) {
+    return ir_given(g->port.f, OP_THREAD, 0, (Range){0, g->kernel->threads - 1});
+}
+
 static Value if_leader(Generator *g, Value also) {
     Function *f = g->port.f;
-    Value thread = ir_given(f, OP_THREAD, 0, (Range){0, g->kernel->threads - 1});
-    return ir_if(f, ir_and(f, also, ir_below(f, thread, 1)));
+    return ir_if(f, ir_and(f, also, ir_below(f, thread_in_block(g), 1)));
 }
 
 // The counter of a pass's finished tiles in a group.
@@ -112,7 +116,7 @@ static void generate_leg(Generator *g, const Launch *launch, int p, Value group,
     Function *f = g->port.f;
     const Relay *relay = &launch->relay;
     int last = launch->pass_count - 1;
-    Site site = locate(f, launch, p, group, index);
+    Site site = locate(g, launch, p, group, index);
     if (p > 0) {
         Wait wait = wait_for(g, launch, YES, group, p - 1);
         await_counter(g, &wait);
@@ -144,7 +148,6 @@ static void generate_relay(Generator *g, const Launch *launch) {
         seats += relay_share(relay, p);
     int64_t slices = relay->groups * relay->slices;
     g->kernel->blocks = seats * (slices + relay->lag * (launch->pass_count - 1));
-    g->kernel->counter_bytes = relay_counter_bytes(launch);
     Value ticket = draw_ticket(g);
     Value round = ir_quotient(f, ticket, seats);
     Value seat = ir_remainder(f, ticket, seats);
@@ -165,16 +168,48 @@ static void generate_relay(Generator *g, const Launch *launch) {
     }
 }
 
+// A memset would do, but it cannot overlap the kernels on either side, and so costs several microseconds.
+// The code is the same for every relay.
+static void generate_clearing(Generator *g, const Launch *launch) {
+    Function *f = g->port.f;
+    g->kernel->threads = COUNTER_ALIGNMENT / sizeof(uint32_t);
+    g->kernel->blocks = (int64_t)relay_counter_bytes(launch) / COUNTER_ALIGNMENT;
+    Value block = ir_given(f, OP_BLOCK, 0, (Range){0, INT32_MAX});
+    Value own = ir_term(f, block, COUNTER_ALIGNMENT, buffer_pointer(g, BUFFER_SCRATCH, 0));
+    own = ir_term(f, thread_in_block(g), sizeof(uint32_t), own);
+    ir_store(f, (Access){.space = SPACE_GLOBAL}, own, YES, (Complex){ir_integer(f, 0), NONE});
+}
+
+// That saves a microsecond or two. A long kernel gains more from having the caller's factors as constants.
+static bool starts_early(const Limits *limits, const Launch *launch) {
+    for (const Pass *pass = launch->passes; pass < launch->passes + launch->pass_count; pass++) {
+        const View *factors[MAX_FACTORS];
+        for (int i = list_factors(pass, factors); i-- > 0;)
+            if (factors[i]->buffer != BUFFER_TABLE && !is_cached(pass->job, limits))
+                return false;
+    }
+    return limits->target >= 90;
+}
+
 Kernel generate_kernel(Arena *arena, const Schedule *schedule, int index) {
-    const Launch *launch = &schedule->launches[index];
-    Kernel kernel = {.threads = launch->tiles->threads, .cluster_blocks = launch->tiles->cluster};
+    const Launch *launch = schedule->launches;
+    for (; index >= count_kernels(launch); launch++)
+        index -= count_kernels(launch);
+    bool clears = index + 1 < count_kernels(launch);
+    Kernel kernel = {.threads = launch->tiles->threads,
+                     .cluster_blocks = launch->tiles->cluster,
+                     .starts_early = starts_early(&schedule->limits, launch)};
     Generator g;
-    start_generator(&g, ir_function(arena, schedule->job->precision), schedule, &kernel);
-    if (launch->pass_count == 1)
-        generate_lone_pass(&g, launch);
-    else
+    start_generator(&g, ir_function(arena, launch->passes->job->precision), schedule, &kernel);
+    if (kernel.starts_early)
+        ir_effect(g.port.f, OP_GRID_START, NONE, NONE);
+    if (clears)
+        generate_clearing(&g, launch);
+    else if (launch->pass_count > 1)
         generate_relay(&g, launch);
+    else
+        generate_lone_pass(&g, launch);
     kernel.ptx = print_ptx(g.port.f, &kernel, schedule->limits.target,
-                           resident_blocks(&launch->demand, &schedule->limits));
+                           clears ? 1 : resident_blocks(&launch->demand, &schedule->limits));
     return kernel;
 }

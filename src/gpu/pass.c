@@ -31,6 +31,18 @@ bool is_phase(const Pass *pass, int piece) {
     return false;
 }
 
+int list_factors(const Pass *pass, const View **factors) {
+    int count = 0;
+    const Side *sides[] = {pass->load.side, pass->store.side};
+    for (int i = 0; i < 2; i++)
+        for (const Step *step = sides[i]->steps; step < sides[i]->steps + sides[i]->step_count; step++)
+            if (step->kind == STEP_MULTIPLY)
+                factors[count++] = &step->view;
+    if (pass->turn.side)
+        factors[count++] = &pass->turn.side->view;
+    return count;
+}
+
 // Whether the side has a step of this kind or of one listed before it.
 static bool has_step_up_to(const Side *side, StepKind last) {
     for (int i = 0; i < side->step_count; i++)

@@ -79,6 +79,10 @@ static inline const End *late_side(const Pass *pass) {
 // The piece is an earlier part of an axis that this pass goes on with, so its index enters the twiddles.
 bool is_phase(const Pass *pass, int piece);
 
+// The filter and the multipliers that the pass reads, whether they are the caller's or tables.
+enum { MAX_FACTORS = 2 * MAX_STEPS + 1 };
+int list_factors(const Pass *pass, const View **factors);
+
 // Whether the output can hold the data between passes.
 bool output_holds_middle(const Job *job, const Split *split);
 // A packed array for the data between passes, with `batch` values on each batch axis. Returns its size.

@@ -25,8 +25,6 @@ typedef struct {
     int threads;
     int cluster_blocks;
     int shared_bytes; // dynamic
-    // The start of BUFFER_SCRATCH that must be zeroed before the launch.
-    size_t counter_bytes;
     // The kernel waits for its predecessor by itself, so it may be launched programmatically.
     bool starts_early;
     int argument_count;
@@ -42,6 +40,8 @@ int64_t gpu_fast_length(int64_t n, skfft_type precision);
 // for the benchmark to time. Past the last there is no schedule, and the result is NULL.
 skfft_status schedule_job(Arena *arena, const Limits *device, const Job *job, int choice,
                           const Schedule **schedule);
+// One schedule for two jobs that run in turn, or NULL if that is impossible or no faster.
+const Schedule *join_schedules(Arena *arena, const Schedule *first, const Schedule *second);
 size_t schedule_scratch_bytes(const Schedule *schedule);
 void schedule_describe(const Schedule *schedule, Text *text);
 int schedule_kernel_count(const Schedule *schedule);

@@ -4,16 +4,21 @@
 
 #include <math.h>
 
-// As parts of L2. The gap, from the last write of a group to its first read, covers the blocks in
-// flight. Ever more of what is on its way is evicted to memory, and all of it at the lost part.
-static const double GAP_PART = 0.14;
-static const double LOST_PART = 0.661;
+// The gaps to try between the last write of a group and its first read, as parts of the blocks that are
+// resident. A short one makes readers wait, and a long one spills.
+static const double GAPS[] = {0.85, 1.2, 1.6};
+static const double GAP_BLOCKS = 0;
+// As parts of L2. Ever more of what is on its way is evicted to memory, and all of it at the lost part.
+static const double LOST_PART = 0.695;
+static const double LOST_POWER = 1.55;
+static const double GAP_PART = 0.1;
 static const double MOST_GROUP_PART = 0.7;
 // L2 writes this much of a ring's old contents back to memory, although nobody will read them.
-static const double RING_WRITTEN_BACK = 0.363;
+static const double RING_WRITTEN_BACK = 0.858;
 // More slices would mix the passes no better, and waste tickets where they divide the tiles unevenly.
 static const double MOST_TICKETS_A_TILE = 1.05;
-enum { MOST_SLICES = 32, COUNTER_ALIGNMENT = 256 };
+enum { MOST_SLICES = 32 };
+enum { MOST_BLOCKS = 1 << 30 }; // of one kernel, which leaves a grid room for idle tickets
 
 static bool is_transformed(const Pass *passes, int count, int piece) {
     for (int p = 0; p < count; p++)
@@ -22,16 +27,13 @@ static bool is_transformed(const Pass *passes, int count, int piece) {
     return false;
 }
 
-static double group_bytes(const Pass *pass, const int64_t *width) {
-    double bytes = point_bytes(pass->job);
-    for (int i = 0; i < pass->split.piece_count; i++)
-        bytes *=
-            (double)width[i] / (i == pass->split.halved && width[i] == pass->split.pieces[i].length ? 2 : 1);
-    return bytes;
+// In each hand-over, by all groups together.
+static double handed_bytes(const Launch *launch) {
+    return side_bytes(launch->passes->job, launch->passes->store.side);
 }
 
 static double lost_part(const Limits *limits, double held_bytes) {
-    return fmin(1, held_bytes / (double)limits->l2_bytes / LOST_PART);
+    return pow(fmin(1, held_bytes / (double)limits->l2_bytes / LOST_PART), LOST_POWER);
 }
 
 double least_spill(const Limits *limits, const Launch *launch) {
@@ -39,14 +41,13 @@ double least_spill(const Limits *limits, const Launch *launch) {
     int handovers = launch->pass_count - 1;
     if (!handovers)
         return 0;
-    int64_t width[MAX_PIECES] = {0};
+    double all = handed_bytes(launch);
+    double group = all;
     for (int i = 0; i < passes->split.piece_count; i++)
-        width[i] = is_transformed(passes, launch->pass_count, i) ? passes->split.pieces[i].length : 1;
+        group /= is_transformed(passes, launch->pass_count, i) ? 1 : (double)passes->extent[i];
     double l2 = (double)limits->l2_bytes;
-    double group = group_bytes(passes, width);
     if (group >= MOST_GROUP_PART * l2)
         return INFINITY;
-    double all = job_points(passes->job) * point_bytes(passes->job);
     return all * 2 * handovers * lost_part(limits, fmin(all, handovers * group + GAP_PART * l2));
 }
 
@@ -61,9 +62,10 @@ static void form_groups(Launch *launch) {
     relay->groups = 1;
     for (int i = 0; i < split->piece_count; i++) {
         bool whole = is_transformed(launch->passes, launch->pass_count, i);
-        relay->width[i] = whole ? split->pieces[i].length : 1;
+        relay->width[i] = 1;
         for (int p = 0; p < launch->pass_count; p++)
-            relay->width[i] = max64(relay->width[i], tile_width(&launch->tiles[p], i));
+            relay->width[i] = max64(relay->width[i], whole ? launch->passes[p].split.pieces[i].length
+                                                           : tile_width(&launch->tiles[p], i));
         relay->groups *= ceil_div(launch->passes->extent[i], relay->width[i]);
     }
     for (int p = 0; p < launch->pass_count; p++) {
@@ -89,25 +91,54 @@ static int64_t choose_slices(const Relay *relay, int pass_count) {
     }
 }
 
-double plan_relay(const Limits *limits, Launch *launch, bool in_ring) {
+// Spaces the passes by that gap, and notes what that costs.
+static void space_passes(const Limits *limits, Launch *launch, double gap, bool in_ring) {
     Relay *relay = &launch->relay;
-    form_groups(launch);
-    if (launch->pass_count == 1)
-        return 0;
+    Demand *demand = &launch->demand;
     int handovers = launch->pass_count - 1;
-    double l2 = (double)limits->l2_bytes;
-    double bytes = group_bytes(launch->passes, relay->width);
-    relay->slices = choose_slices(relay, launch->pass_count);
-    int64_t gap = (int64_t)ceil(GAP_PART * l2 / handovers / bytes * (double)relay->slices);
-    relay->lag = min64(relay->slices + gap, relay->slices * relay->groups);
+    double groups = (double)relay->groups;
+    double running_groups = resident_blocks(demand, limits) * limits->processors / demand->blocks * groups;
+    int64_t rounds = (int64_t)ceil(gap * running_groups * (double)relay->slices);
+    relay->lag = min64(relay->slices + rounds, relay->slices * relay->groups);
     // A slot is free again once the last pass has left it, and most of a gap later nobody waits for that.
-    int64_t slots = 1 + ceil_div(relay->lag * handovers + gap * 2 / 3, relay->slices);
+    int64_t slots = 1 + ceil_div(relay->lag * handovers + rounds * 2 / 3, relay->slices);
     relay->slots = in_ring && slots < relay->groups ? slots : 0;
-    double held =
-        bytes * fmin((double)relay->groups, (double)(relay->lag * handovers) / (double)relay->slices);
-    double lost = lost_part(limits, held);
-    return bytes * (double)relay->groups *
-           (2 * handovers * lost + (relay->slots ? RING_WRITTEN_BACK * (1 - lost) : 0));
+    double held_groups = fmin(groups, (double)(relay->lag * handovers) / (double)relay->slices);
+    double lost = lost_part(limits, handed_bytes(launch) * held_groups / groups);
+    demand->spilled_bytes =
+        handed_bytes(launch) * (2 * handovers * lost + (relay->slots ? RING_WRITTEN_BACK * (1 - lost) : 0));
+    demand->gap = gap;
+    demand->running_groups = running_groups;
+}
+
+double time_launch(const Limits *limits, Launch *launch, bool in_ring);
+double time_launch(const Limits *limits, Launch *launch, bool in_ring) {
+    if (launch->pass_count == 1)
+        return kernel_nanoseconds(&launch->demand, limits);
+    launch->relay.slices = choose_slices(&launch->relay, launch->pass_count);
+    Launch trial = *launch;
+    double best = INFINITY;
+    for (size_t i = 0; i < sizeof GAPS / sizeof *GAPS; i++) {
+        space_passes(limits, &trial, GAP_BLOCKS ? GAP_BLOCKS : GAPS[i], in_ring);
+        double nanoseconds = kernel_nanoseconds(&trial.demand, limits);
+        if (nanoseconds < best) {
+            best = nanoseconds;
+            *launch = trial;
+        }
+    }
+    return best;
+}
+
+double settle_launch(const Limits *limits, Launch *launch, bool in_ring) {
+    Demand *demand = &launch->demand;
+    *demand = (Demand){0};
+    for (int p = 0; p < launch->pass_count; p++) {
+        Rounds rounds;
+        add_pass(demand, &rounds, limits, &launch->passes[p], &launch->tiles[p]);
+        add_rounds(demand, &rounds, launch->tiles[p].threads);
+    }
+    form_groups(launch);
+    return demand->blocks > MOST_BLOCKS ? INFINITY : time_launch(limits, launch, in_ring);
 }
 
 size_t relay_counter_bytes(const Launch *launch) {

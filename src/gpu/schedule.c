@@ -12,12 +12,7 @@ enum {
     RELAY_VARIANTS = 2,    // of a pass's tile for each block size, when runners-up are wanted
     EXTRA_PASSES = 2,      // beyond the fewest that can do the job,
     MANY_PASSES = 3,       // or only one beyond this many
-    MOST_BLOCKS = 1 << 30, // of one kernel, which leaves a grid room for idle tickets
 };
-
-// Passes that share a kernel share its block size.
-static const int RELAY_THREADS[] = {128, 256, 384, 512};
-enum { RELAY_SIZES = sizeof RELAY_THREADS / sizeof *RELAY_THREADS };
 
 // All that is needed to build a schedule again.
 typedef struct {
@@ -69,12 +64,11 @@ static void make_ring(Schedule *schedule, Launch *launch) {
     schedule->scratch_bytes = launch->relay.slots * launch->relay.slot_bytes;
 }
 
-// The host launches each kernel, and the clearing of each relay's counters.
-static int count_launches(const Schedule *schedule) {
-    int launches = schedule->launch_count;
+int schedule_kernel_count(const Schedule *schedule) {
+    int kernels = 0;
     for (int k = 0; k < schedule->launch_count; k++)
-        launches += schedule->launches[k].pass_count > 1;
-    return launches;
+        kernels += count_kernels(&schedule->launches[k]);
+    return kernels;
 }
 
 // A batch is run in slices if need be, so only the scratch of one transform is unavoidable.
@@ -92,19 +86,11 @@ static void settle(Schedule *schedule, const Candidate *c) {
     schedule->counter_bytes = 0;
     for (int k = 0; k < schedule->launch_count; k++) {
         Launch *launch = &schedule->launches[k];
-        launch->demand = (Demand){
-            .spilled_bytes = plan_relay(limits, launch, c->in_scratch && schedule->launch_count == 1)};
-        for (int p = 0; p < launch->pass_count; p++) {
-            Rounds rounds;
-            add_pass(&launch->demand, &rounds, limits, &launch->passes[p], &launch->tiles[p]);
-            add_rounds(&launch->demand, &rounds, launch->tiles[p].threads);
-        }
-        schedule->nanoseconds +=
-            launch->demand.blocks > MOST_BLOCKS ? INFINITY : kernel_nanoseconds(&launch->demand, limits);
+        schedule->nanoseconds += settle_launch(limits, launch, c->in_scratch && schedule->launch_count == 1);
         schedule->counter_bytes =
             max64((int64_t)schedule->counter_bytes, (int64_t)relay_counter_bytes(launch));
     }
-    schedule->nanoseconds = call_nanoseconds(schedule->nanoseconds, count_launches(schedule),
+    schedule->nanoseconds = call_nanoseconds(schedule->nanoseconds, schedule_kernel_count(schedule),
                                              unavoidable_scratch(schedule, &c->split), limits);
 }
 
@@ -143,16 +129,8 @@ static void try_variants(Search *s, Candidate *c, int size) {
 static bool shortlist_tiles(Search *s, int p, bool is_joined, double budget) {
     if (!s->lists[p])
         s->lists[p] = ARENA_NEW(s->arena, Shortlist, RELAY_SIZES);
-    Shortlist *lists = s->lists[p];
-    int count = relays(&s->passes[p]) ? RELAY_SIZES : 1;
-    for (int i = 0; i < count; i++) {
-        lists[i].threads = count > 1 ? RELAY_THREADS[i] : 0;
-        lists[i].budget = budget;
-        lists[i].count = 0;
-        lists[i].capacity = (int)min64(s->capacity, is_joined ? RELAY_VARIANTS : MOST_VARIANTS);
-    }
-    find_tiles(s->limits, &s->passes[p], lists, count);
-    return lists[count - 1].count > 0;
+    int variants = (int)min64(s->capacity, is_joined ? RELAY_VARIANTS : MOST_VARIANTS);
+    return find_tiles(s->limits, &s->passes[p], s->lists[p], variants, budget);
 }
 
 // A pass with a kernel to itself may take what the others leave of the budget, if those that are not
@@ -184,7 +162,7 @@ static void try_kernels(Search *s, Candidate *c) {
     int passes = count_passes(s->job, &c->split);
     int kernels = passes - __builtin_popcount(c->joined);
     arrange(&s->draft, s->passes, c->tiles, c);
-    double budget = device_nanoseconds(time_to_beat(s), count_launches(&s->draft),
+    double budget = device_nanoseconds(time_to_beat(s), schedule_kernel_count(&s->draft),
                                        unavoidable_scratch(&s->draft, &c->split), s->limits);
     double spill = 0;
     for (int k = 0; k < kernels; k++)
@@ -268,8 +246,4 @@ skfft_status schedule_job(Arena *arena, const Limits *device, const Job *job, in
 
 size_t schedule_scratch_bytes(const Schedule *schedule) {
     return schedule->scratch_bytes;
-}
-
-int schedule_kernel_count(const Schedule *schedule) {
-    return schedule->launch_count;
 }

@@ -17,7 +17,8 @@ typedef struct {
     int64_t slot_bytes;
 } Relay;
 
-// One kernel. A lone pass has a relay too, whose groups are its tiles.
+// One kernel, not counting one that clears its counters. A lone pass has a relay too, whose groups are its
+// tiles.
 typedef struct {
     int pass_count;
     const Pass *passes;
@@ -27,7 +28,7 @@ typedef struct {
 } Launch;
 
 struct Schedule {
-    const Job *job;
+    const Job *job; // or NULL if it joins two
     Limits limits;
     Side middle; // the data between passes
     int launch_count;
@@ -38,9 +39,14 @@ struct Schedule {
 
 // The bytes that a launch's hand-overs spill however it is tiled, or infinity if L2 cannot hold a group.
 double least_spill(const Limits *limits, const Launch *launch);
-// Fills in the relay of a launch whose tiles are chosen. Returns what the hand-over spills from L2
-// to memory, in bytes.
-double plan_relay(const Limits *limits, Launch *launch, bool in_ring);
+// Fills in the demand and the relay of a launch whose tiles are chosen. Returns its nanoseconds.
+double settle_launch(const Limits *limits, Launch *launch, bool in_ring);
+
+enum { COUNTER_ALIGNMENT = 256 };
+
+static inline int count_kernels(const Launch *launch) {
+    return launch->pass_count > 1 ? 2 : 1;
+}
 // A counter for the tickets, and one for each pass of each group.
 size_t relay_counter_bytes(const Launch *launch);
 // The tickets that a pass has in each round.

@@ -39,16 +39,16 @@ static void write_item(const Builder *b, int s, Item *item) {
     for (int i = 0; i < points; i++) {
         // Points from opposite ends of the butterfly then share sectors, which L2 merges best at once.
         int j = !mirrors ? i : i % 2 ? points - 1 - i / 2 : i / 2;
-        select_point(b, stage, item, j);
+        Complex value = select_output(b, stage, item, j);
         if (s == b->stage_count - 1) {
             Place place = place_of(b, item, end->is_late, YES);
             if (stage->unfolds) // it stores each point for itself, as if it were its own mirror image
                 place.halved_digit = ir_integer(b->f, 0);
-            store_at(b->g, b->site, &place, as_signal(b, end, item->x[j]));
+            store_at(b->g, b->site, &place, as_signal(b, end, value));
         } else if (exchanges_after(b->stages, b->stage_count, s)) {
-            send_point(b, item, b->stages[s + 1].share, item->x[j]);
+            send_point(b, item, b->stages[s + 1].share, value);
         } else {
-            write_slot(b, item, stage->share, is_real, YES, item->x[j]);
+            write_slot(b, item, stage->share, is_real, YES, value);
         }
     }
 }
@@ -108,13 +108,19 @@ static void finish_rounds(Builder *b, int s, Item *items, int count, bool are_re
     }
 }
 
-// The first stage reads ahead, to have many loads in flight. One that sends reads all of its rounds,
+// This block has read the slots that the others are to send to next.
+static void release_slots(const Builder *b) {
+    ir_emit(b->f, (Node){.op = OP_CLUSTER_ARRIVE, .number = true});
+}
+
+// The first stage reads ahead, to have many loads in flight. One that meets reads all of its rounds,
 // because the other blocks are about to write where it reads.
 static void generate_rounds(Builder *b, int s, bool sends) {
     const Stage *stage = &b->stages[s];
     int rounds = deal_of(b, s).rounds;
-    bool reads_ahead = s == 0 || sends;
-    int together = s == 0 ? rounds_in_flight(rounds, stage_words(b->pass, stage)) : sends ? rounds : 1;
+    bool meeting = meets(b->tile, b->stages, b->stage_count, s);
+    bool reads_ahead = s == 0 || meeting;
+    int together = s == 0 ? rounds_in_flight(rounds, stage_words(b->pass, stage)) : meeting ? rounds : 1;
     Item *items = ARENA_NEW(b->f->arena, Item, together);
     for (int first = 0; first < rounds; first += together) {
         int count = (int)min64(together, rounds - first);
@@ -123,8 +129,8 @@ static void generate_rounds(Builder *b, int s, bool sends) {
             if (reads_ahead)
                 read_item(b, s, &items[i], items[i].active);
         }
-        if (sends && s > 0) // this block's points are in registers, so the others may send
-            ir_emit(b->f, (Node){.op = OP_CLUSTER_ARRIVE, .number = true});
+        if (meeting)
+            release_slots(b);
         finish_rounds(b, s, items, count, reads_ahead, sends && first == 0);
     }
 }
@@ -140,6 +146,8 @@ static void generate_stage(Builder *b, int s) {
     generate_rounds(b, s, sends);
     if (s == b->stage_count - 2)
         await_counter(b->g, &b->site->before_store);
+    if (sends && b->tile->two_sided && b->pass->kind == JOB_CONVOLVE && !b->exchanges)
+        release_slots(b);
     if (sends)
         receive_points(b);
     else if (!is_last)
@@ -148,13 +156,14 @@ static void generate_stage(Builder *b, int s) {
 
 int generate_tile(Generator *g, const Site *site, int shared_allowance) {
     Builder b = {.g = g, .f = g->port.f, .site = site, .pass = site->pass, .tile = site->tile};
+    g->job = b.pass->job;
     b.stage_count = list_stages(b.pass, b.tile, b.stages);
     int bytes = point_bytes(b.pass->job);
     choose_layout(b.f->arena, &b.layout, b.pass, b.tile, b.stages, b.stage_count,
                   (shared_allowance - SHARED_HEADER_BYTES) / bytes);
     if (b.tile->cluster > 1)
         open_mailboxes(&b);
-    if (exchanges_after(b.stages, b.stage_count, 0))
+    if (b.tile->two_sided || exchanges_after(b.stages, b.stage_count, 0))
         ir_effect(b.f, OP_CLUSTER_ARRIVE, NONE, NONE);
     for (int s = 0; s < b.stage_count; s++)
         generate_stage(&b, s);

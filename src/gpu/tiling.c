@@ -23,6 +23,8 @@ enum {
     MOST_FACTORINGS = 20,          // four caps, with a few leaders each
 };
 
+// Passes that share a kernel share its block size.
+static const int RELAY_THREADS[RELAY_SIZES] = {128, 256, 384, 512};
 // A sketch is no strict bound, but no winning tile among a thousand problems was faster than its own.
 static const double SKETCH_MARGIN = 1.01;
 // Of a cluster's slots, when it shares out a digit that it does not divide.
@@ -46,7 +48,7 @@ static int64_t tile_bytes(const Pass *pass, const Tile *tile) {
 }
 
 static bool same_kind(const Pass *pass, const Tile *a, const Tile *b) {
-    return a->cluster == b->cluster && a->threads == b->threads && a->radix_count == b->radix_count &&
+    return a->cluster == b->cluster && a->two_sided == b->two_sided && a->threads == b->threads && a->radix_count == b->radix_count &&
            a->staged_early == b->staged_early && a->staged_late == b->staged_late &&
            block_points(pass, a) == block_points(pass, b);
 }
@@ -103,6 +105,16 @@ static void try_threads(Search *s, const Tile *tile) {
     }
 }
 
+// An exchange straight after the first stage finds the slots empty as it is.
+static void try_sides(Search *s, Tile tile) {
+    try_threads(s, &tile);
+    bool sends_first = s->pass->kind == JOB_FORWARD ? tile.cut == 1 && !tile.staged_early
+                                                    : s->pass->kind == JOB_BACKWARD && tile.cut == tile.radix_count - 1 && !tile.staged_late;
+    tile.two_sided = true;
+    if (tile.cluster > 1 && !sends_first && 2 * tile_bytes(s->pass, &tile) <= s->limits->shared_per_processor / 2)
+        try_threads(s, &tile);
+}
+
 // The bytes that neighbouring threads touch together at the early and late ends.
 static void access_bytes(const Pass *pass, const Tile *tile, int64_t *early, int64_t *late) {
     Stage stages[MAX_STAGES];
@@ -123,7 +135,7 @@ static void try_copies(Search *s, Tile tile) {
             Tile staged = tile;
             staged.staged_early = first;
             staged.staged_late = last;
-            try_threads(s, &staged);
+            try_sides(s, staged);
         }
 }
 
@@ -257,7 +269,14 @@ static void try_factoring(Search *s, int cap, int leader, bool rising) {
     try_columns(s, tile);
 }
 
-void find_tiles(const Limits *limits, const Pass *pass, Shortlist *lists, int list_count) {
+bool find_tiles(const Limits *limits, const Pass *pass, Shortlist *lists, int variants, double budget) {
+    int list_count = relays(pass) ? RELAY_SIZES : 1;
+    for (int i = 0; i < list_count; i++) {
+        lists[i].threads = relays(pass) ? RELAY_THREADS[i] : 0;
+        lists[i].budget = budget;
+        lists[i].count = 0;
+        lists[i].capacity = variants;
+    }
     Search s = {limits,
                 pass,
                 lists,
@@ -273,4 +292,5 @@ void find_tiles(const Limits *limits, const Pass *pass, Shortlist *lists, int li
         if (!s.small && s.cluster_blocks > 1)
             try_factoring(&s, cap, -1, true);
     }
+    return lists[list_count - 1].count > 0;
 }

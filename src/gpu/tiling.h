@@ -7,7 +7,7 @@ typedef struct {
     double nanoseconds;
 } Tiling;
 
-enum { MOST_VARIANTS = 12 };
+enum { MOST_VARIANTS = 12, RELAY_SIZES = 4 };
 
 // The fastest tiles that differ in kind, in order.
 typedef struct {
@@ -17,5 +17,6 @@ typedef struct {
     Tiling tilings[MOST_VARIANTS];
 } Shortlist;
 
-// Fills one list for any block size, or several for the given sizes, which then use no cluster.
-void find_tiles(const Limits *limits, const Pass *pass, Shortlist *lists, int list_count);
+// Fills one list, or for a pass that shares its kernel, one for each of RELAY_SIZES block sizes, which use no
+// cluster. Returns whether some tile is within the budget.
+bool find_tiles(const Limits *limits, const Pass *pass, Shortlist *lists, int variants, double budget);

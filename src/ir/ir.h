@@ -63,6 +63,7 @@ typedef enum {
     SPACE_SHARED,
     SPACE_STREAM,   // global, touched once
     SPACE_GLOBAL,   // global, with neighbours that are touched soon after
+    SPACE_DENSE,    // global, in a long run that this block and its neighbours read whole
     SPACE_HANDOVER, // global, passed between blocks through L2
     SPACE_CONSTANT, // global, never written
     SPACE_CALLBACK, // global, reached only by a caller's function

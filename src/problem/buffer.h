@@ -20,6 +20,10 @@ typedef enum {
 // The buffers before the work area are the ones that a problem describes.
 enum { PROBLEM_BUFFERS = BUFFER_TEMPORARY };
 
+static inline bool is_factor(Buffer buffer) {
+    return buffer == BUFFER_IN_MULTIPLIER || buffer == BUFFER_OUT_MULTIPLIER || buffer == BUFFER_FILTER;
+}
+
 static inline int type_bytes(skfft_type type) {
     return type == SKFFT_F64 ? 8 : type == SKFFT_I8 ? 1 : type <= SKFFT_F32 ? 4 : 2;
 }

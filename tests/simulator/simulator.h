@@ -27,6 +27,7 @@ typedef struct CUgraphExec_st *CUgraphExec;
 
 #define DECLARE_DRIVER_FUNCTION(name, ...) CUresult name(__VA_ARGS__);
 DRIVER_FUNCTIONS(DECLARE_DRIVER_FUNCTION)
+CUresult cuMemsetD8Async(CUdeviceptr memory, unsigned char value, size_t bytes, CUstream stream);
 
 CUresult cuCtxCreate_v2(CUcontext *context, unsigned flags, CUdevice device);
 CUresult cuCtxDestroy_v2(CUcontext context);
