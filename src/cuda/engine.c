@@ -74,12 +74,11 @@ static skfft_status schedule(const Device *device, Arena *arena, const Job *job,
     return SKFFT_OK;
 }
 
-// Runners-up stay apart, so that the benchmark times both ways.
 static Task *join(const Device *device, Arena *arena, const Task *first, const Task *second) {
     const Gpu *gpu = device->state;
     const GpuTask *last = (const GpuTask *)second;
     const Schedule *joined =
-        gpu->choice ? NULL : join_schedules(arena, ((const GpuTask *)first)->schedule, last->schedule);
+        join_schedules(arena, ((const GpuTask *)first)->schedule, last->schedule, gpu->choice);
     return joined ? new_task(arena, joined, last->job) : NULL;
 }
 

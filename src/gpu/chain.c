@@ -51,9 +51,9 @@ static double choose_tiles(Arena *arena, const Limits *limits, Launch *launch) {
     return best;
 }
 
-const Schedule *join_schedules(Arena *arena, const Schedule *first, const Schedule *second) {
+const Schedule *join_schedules(Arena *arena, const Schedule *first, const Schedule *second, int choice) {
     const Limits *limits = &first->limits;
-    if (!can_join(first, second) || is_cached(first->job, limits))
+    if (!can_join(first, second) || (choice ? choice % 2 == 0 : is_cached(first->job, limits)))
         return NULL;
     Pass *passes = ARENA_NEW(arena, Pass, LINKS);
     make_pass(&passes[0], first->job, &first->launches->passes->split, NULL, 0);
@@ -64,7 +64,7 @@ const Schedule *join_schedules(Arena *arena, const Schedule *first, const Schedu
     if (isinf(least_spill(limits, launch)))
         return NULL;
     double nanoseconds = call_nanoseconds(choose_tiles(arena, limits, launch), count_kernels(launch), 0, limits);
-    if (nanoseconds >= first->nanoseconds + second->nanoseconds)
+    if (nanoseconds >= (choice ? INFINITY : first->nanoseconds + second->nanoseconds))
         return NULL;
     Schedule *joined = ARENA_NEW(arena, Schedule, 1);
     *joined = (Schedule){.limits = *limits, .launch_count = 1, .launches = launch, .nanoseconds = nanoseconds};

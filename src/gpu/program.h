@@ -40,8 +40,9 @@ int64_t gpu_fast_length(int64_t n, skfft_type precision);
 // for the benchmark to time. Past the last there is no schedule, and the result is NULL.
 skfft_status schedule_job(Arena *arena, const Limits *device, const Job *job, int choice,
                           const Schedule **schedule);
-// One schedule for two jobs that run in turn, or NULL if that is impossible or no faster.
-const Schedule *join_schedules(Arena *arena, const Schedule *first, const Schedule *second);
+// One schedule for two jobs that run in turn, or NULL to leave them apart. Of the runners-up, the odd ones
+// are joined where they can be, and the even ones are not.
+const Schedule *join_schedules(Arena *arena, const Schedule *first, const Schedule *second, int choice);
 size_t schedule_scratch_bytes(const Schedule *schedule);
 void schedule_describe(const Schedule *schedule, Text *text);
 int schedule_kernel_count(const Schedule *schedule);

@@ -2,8 +2,9 @@
 #include "api/expect.h"
 #include "check/random.h"
 #include "evaluate.h"
+#include "math/integer.h"
 
-enum { PARAMETERS = 4, EXPRESSIONS = 40, FUNCTIONS = 1000 };
+enum { PARAMETERS = 4, EXPRESSIONS = 40, FUNCTIONS = 1000, RECIPROCALS = 100000 };
 // Beyond 32 bits, and small enough that no range saturates.
 static const int64_t LARGEST = INT64_C(1) << 36;
 
@@ -65,6 +66,19 @@ static void test_integers_fold(Function *f) {
     EXPECT(offset == 640);
 }
 
+// The worst dividend is the last before a multiple of the divisor.
+static void test_reciprocals(Random *random) {
+    for (int i = 0; i < RECIPROCALS; i++) {
+        int64_t largest = one_in(random, 4) ? INT32_MAX : random_magnitude(random, 2, INT32_MAX);
+        int64_t divisor = random_magnitude(random, 2, largest);
+        Reciprocal r = reciprocal(divisor, largest);
+        int64_t multiple = largest / divisor * divisor;
+        const int64_t dividends[] = {0, divisor - 1, divisor, multiple - 1, multiple, largest};
+        for (int j = 0; j < COUNT(dividends); j++)
+            EXPECT(dividends[j] * r.multiplier >> (32 + r.shift) == dividends[j] / divisor);
+    }
+}
+
 static void test_reals_fold(Function *f) {
     Value x = ir_real_parameter(f, 0);
     Value y = ir_real_parameter(f, 1);
@@ -88,6 +102,7 @@ static skfft_status test_all(void *arena) {
     test_reals_fold(ir_function(arena, SKFFT_F32));
     test_ifs_hide_their_values(ir_function(arena, SKFFT_F32));
     Random random = {1};
+    test_reciprocals(&random);
     for (int i = 0; i < FUNCTIONS; i++)
         test_random_integers(ir_function(arena, SKFFT_F32), &random);
     return SKFFT_OK;

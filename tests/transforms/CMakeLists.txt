@@ -1,4 +1,4 @@
-foreach(name reference cases planning properties)
+foreach(name reference cases planning properties schedules)
     add_executable(transforms_${name} ${name}.c)
     target_link_libraries(transforms_${name} PRIVATE skfft_check Threads::Threads)
 endforeach()
@@ -58,6 +58,7 @@ foreach(limits tiny_clusters tiny_l2 turing)
     endforeach()
 endforeach()
 
+add_device_test(simulated kinds_of_schedule COMMAND transforms_schedules)
 add_device_test(simulated planning COMMAND transforms_planning)
 add_device_test(simulated turing_planning ENVIRONMENT SKFFT_GPU_LIMITS=${turing},l2=4194304
     COMMAND transforms_planning)

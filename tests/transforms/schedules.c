@@ -1,0 +1,63 @@
+// Each kind of GPU schedule is reached and is right, whichever the cost model likes best.
+#include "check/full.h"
+#include "expect.h"
+
+#include <fnmatch.h>
+
+enum { MOST_CHOICES = 200, DESCRIPTION_BYTES = 4096 };
+
+static const char CLUSTERS[] = "shared=16384";
+static const char RELAYS[] = "cluster=1,shared=16384,l2=524288,processors=2";
+// Two jobs, with no kernel of the first's own.
+static const char JOINED[] = "*\njob [12]: +([!\n])\njob [23]: *handed over*";
+
+static const struct {
+    const char *limits, *problem, *description;
+} KINDS[] = {
+    {CLUSTERS, "c2c 4096 3", "* | *"},
+    {CLUSTERS, "c2c 4096 3", "* || *"},
+    {CLUSTERS, "r2c 60x126 3 inplace", "* || *"},
+    {CLUSTERS, "c2r 6000 3", "* || *"},
+    {CLUSTERS, "z2z 2048 3 convolve", "* | *"},
+    {CLUSTERS, "z2z 2048 3 convolve", "* || *"},
+    {CLUSTERS, "c2c 1151 5", "* || *"},
+    {RELAYS, "c2c 64x64 16", "*handed over through L2\n*"},
+    {RELAYS, "c2r 64x96 40", "*in a ring*"},
+    {RELAYS, "c2c 4096 30 convolve", "*convolve*handed over*convolve*"},
+    {RELAYS, "r2r 32x32 100 dct2", JOINED},
+    {RELAYS, "r2r 24x21 150 dst3 inplace", JOINED},
+    {RELAYS, "d2d 10x12x20 20 dct1", JOINED},
+    {RELAYS, "c2c 12x20 150 dct4", JOINED},
+    {RELAYS, "r2c 16x167 30", JOINED},
+    {RELAYS, "c2c 12x167 30 inverse norm=ortho", JOINED},
+};
+
+// Leaves the first choice with such a description in the environment.
+static bool find_schedule(const skfft_problem *problem, const char *pattern) {
+    for (int choice = 0; choice < MOST_CHOICES; choice++) {
+        char text[DESCRIPTION_BYTES];
+        snprintf(text, sizeof text, "%d", choice);
+        setenv("SKFFT_GPU_SCHEDULE", text, true);
+        skfft_plan *plan = NULL;
+        if (skfft_plan_create(&plan, problem) != SKFFT_OK)
+            return false;
+        skfft_describe(text, sizeof text, plan, false);
+        skfft_plan_destroy(plan);
+        if (fnmatch(pattern, text, FNM_EXTMATCH) == 0)
+            return true;
+    }
+    return false;
+}
+
+int main(void) {
+    need_device();
+    for (int i = 0; i < COUNT(KINDS); i++) {
+        setenv("SKFFT_GPU_LIMITS", KINDS[i].limits, true);
+        skfft_problem problem = parsed(KINDS[i].problem);
+        double error = 0;
+        if (EXPECT(find_schedule(&problem, KINDS[i].description), "%s has no schedule like %s",
+                   KINDS[i].problem, KINDS[i].description))
+            EXPECT(check_fully(&problem, NULL, &error), "%s: %s", KINDS[i].problem, failure());
+    }
+    return failures > 0;
+}
