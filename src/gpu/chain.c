@@ -63,11 +63,13 @@ const Schedule *join_schedules(Arena *arena, const Schedule *first, const Schedu
     *launch = (Launch){.pass_count = LINKS, .passes = passes};
     if (isinf(least_spill(limits, launch)))
         return NULL;
-    double nanoseconds = call_nanoseconds(choose_tiles(arena, limits, launch), count_kernels(launch), 0, limits);
+    double nanoseconds =
+        call_nanoseconds(choose_tiles(arena, limits, launch), count_kernels(launch), 0, limits);
     if (nanoseconds >= (choice ? INFINITY : first->nanoseconds + second->nanoseconds))
         return NULL;
     Schedule *joined = ARENA_NEW(arena, Schedule, 1);
-    *joined = (Schedule){.limits = *limits, .launch_count = 1, .launches = launch, .nanoseconds = nanoseconds};
+    *joined =
+        (Schedule){.limits = *limits, .launch_count = 1, .launches = launch, .nanoseconds = nanoseconds};
     joined->scratch_bytes = joined->counter_bytes = relay_counter_bytes(launch);
     return joined;
 }

@@ -17,20 +17,23 @@ enum {
     L1_STEP_BYTES = 32 << 10,
 };
 
+// Most groups of an H100 have this many multiprocessors, and the others two more.
+enum { PROCESSORS_IN_GROUP = 16 };
+
 // Nanoseconds of one multiprocessor's share of the memory, for each of these.
 static const double DRAM_BYTE = 0.0404;
 static const double READ_STRETCH = 0.163;
 static const double WRITE_STRETCH = 0.288;
-static const double RAGGED_READ = 0.151;
-static const double RAGGED_WRITE = 0.231;
-static const double CLUSTER_RAGGED = 0.399;
 static const double SHORT_BYTE = 0.0141;
 static const double PAGE = 0.501;
+static const double RAGGED_READ = 0.151; // stretches that share a sector with another block's
+static const double RAGGED_WRITE = 0.231;
 // More for each, when the loads in flight would fill all of shared memory.
 static const double CROWDED_BYTE = 0.0041;
 static const double CROWDED_PARTIAL_SECTOR = 0.241;
 // The part by which stretches and pages get dearer with each further block of a cluster.
 static const double CLUSTER_STRETCH = 0.0244;
+static const double CLUSTER_RAGGED = 0.399;
 static const double CLUSTER_PAGE = 0.263;
 
 // Nanoseconds of its share of L2, and of the network that leads there and to other multiprocessors.
@@ -40,6 +43,7 @@ static const double L2_PARTIAL_SECTOR = 0.238;
 static const double NETWORK_READ_SECTOR = 0.0188;
 static const double NETWORK_WRITE_SECTOR = 0.0341;
 static const double NETWORK_REMOTE_SECTOR = 1.4;
+static const double OWN_SHARE = 0.5; // the part that is saved on what a block sends to itself
 
 // Nanoseconds of the multiprocessor itself.
 static const double INSTRUCTION = 0.141;
@@ -76,6 +80,11 @@ static const double LITTLE_L1 = 0.0191;
 static const double LARGE_BLOCKS = 0.00895;
 static const double CRAMPED_CLUSTER = 0.0498; // more, for such a cluster with the least L1
 enum { NIMBLE_THREADS = 256, NIMBLE_RESIDENT = 4 };
+
+// The gap at which a relay's readers no longer wait, and the part that the square of a shortfall adds.
+static const double AMPLE_GAP = 2.01;
+static const double WAITING = 0.0523;
+static const double WAITING_GROUPS = 0.214; // running groups at which half of the readers wait
 
 // A kernel's start on the device, clearing counters before it, and either of them on the host.
 static const double KERNEL_START = 1310;
@@ -139,11 +148,13 @@ static double memory_time(const Demand *d, const Limits *limits, int resident) {
     double crowding = resident * d->reads.dram_bytes / d->blocks / limits->shared_per_processor;
     double disorder = bytes * CROWDED_BYTE +
                       (d->writes.dram_bytes > 0 ? d->writes.partial_sectors * CROWDED_PARTIAL_SECTOR : 0);
+    int further = d->cluster - 1;
     double stretches = d->reads.stretches * READ_STRETCH + d->writes.stretches * WRITE_STRETCH +
-                       d->reads.ragged * RAGGED_READ + d->writes.ragged * RAGGED_WRITE * (1 + CLUSTER_RAGGED * (d->cluster-1)) +
+                       d->reads.ragged * RAGGED_READ +
+                       d->writes.ragged * RAGGED_WRITE * (1 + CLUSTER_RAGGED * further) +
                        (d->reads.short_bytes + d->writes.short_bytes) * SHORT_BYTE;
-    return bytes * DRAM_BYTE + crowding * disorder + stretches * (1 + CLUSTER_STRETCH * (d->cluster - 1)) +
-           (d->reads.pages + d->writes.pages) * PAGE * (1 + CLUSTER_PAGE * (d->cluster - 1));
+    return bytes * DRAM_BYTE + crowding * disorder + stretches * (1 + CLUSTER_STRETCH * further) +
+           (d->reads.pages + d->writes.pages) * PAGE * (1 + CLUSTER_PAGE * further);
 }
 
 // The busiest resource sets the time, and others that are nearly as busy add to it.
@@ -164,19 +175,17 @@ static double unevenness(const Demand *d, int resident, double l1) {
            (d->cluster > 1 && resident < NIMBLE_RESIDENT ? LARGE_BLOCKS + CRAMPED_CLUSTER * cramped : 0);
 }
 
-static const double AMPLE_GAP = 2.01;
-static const double WAITING = 0.0523;
-static const double WAIT_GROUP = 0.214;
 // The first readers of each group wait for its last writers, unless the gap is ample.
 static double waiting(const Demand *d) {
-    return d->gap ? 1 + WAITING * square(fmax(0, AMPLE_GAP - d->gap)) / (1 + WAIT_GROUP / d->running_groups) : 1;
+    return d->gap
+               ? 1 + WAITING * square(fmax(0, AMPLE_GAP - d->gap)) / (1 + WAITING_GROUPS / d->running_groups)
+               : 1;
 }
 
-enum { PROCESSORS_IN_GROUP = 16 };
-// A cluster lies within one group of multiprocessors, and what is left of the group stands idle.
-static double usable_part(int cluster, int resident) {
+// For blocks, on each multiprocessor. A cluster lies within one group of those, whose rest may stand idle.
+static double usable_places(int cluster, int resident) {
     int places = PROCESSORS_IN_GROUP * resident;
-    return (double)(places - places % cluster) / places;
+    return (double)(places - places % cluster) / PROCESSORS_IN_GROUP;
 }
 
 static double kernel_time(const Demand *d, const Limits *limits, int resident) {
@@ -191,7 +200,7 @@ static double kernel_time(const Demand *d, const Limits *limits, int resident) {
 
     // For one block
     double network = (reads * NETWORK_READ_SECTOR + d->writes.sectors * NETWORK_WRITE_SECTOR +
-                      d->remote_sectors * NETWORK_REMOTE_SECTOR) /
+                      d->remote_sectors * NETWORK_REMOTE_SECTOR * (1 - OWN_SHARE / d->cluster)) /
                      d->blocks;
     double fetching = 1 + square(d->code / LONG_CODE) * d->code / LONG_CODE;
     double issue = d->instructions * INSTRUCTION * fetching / d->blocks;
@@ -207,8 +216,9 @@ static double kernel_time(const Demand *d, const Limits *limits, int resident) {
 
     // Room is a resource too: only so many blocks are resident, and each stays for its own latencies.
     double each = ceil(d->blocks / limits->processors);
-    double turns = ceil(d->blocks / limits->processors / usable_part(d->cluster, resident) / resident);
-    each = fmax(each, (turns - 1) * resident * usable_part(d->cluster, resident));
+    double usable = usable_places(d->cluster, resident);
+    double turns = ceil(d->blocks / limits->processors / usable);
+    each = fmax(each, (turns - 1) * usable);
     if (each > 1) {
         double idle = 1 + CLUSTER_GATHERING * (d->cluster - 1) / resident;
         each *= idle;

@@ -265,7 +265,9 @@ static void add_exchange(const Count *c, const Stage *stage) {
 }
 
 static int spare_registers(const Count *c, const Stage *stage, const Twiddles *twiddles) {
-    int words = stage_words(c->pass, stage);
+    // A real prime's butterfly has as many values on the way as a complex one's.
+    bool is_real_prime = is_halved(c->pass, stage->digit) && smallest_factor(stage->radix) == stage->radix;
+    int words = stage_words(c->pass, stage) * (is_real_prime ? 2 : 1);
     double spare = ADDRESS_REGISTERS +
                    (stage->radix & (stage->radix - 1) ? UNEVEN_REGISTERS * words * (1 + words / 64.0) : 0);
     if (twiddles->part_count)

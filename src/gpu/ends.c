@@ -6,7 +6,7 @@
 #include "gpu/generator.h"
 
 // In a shorter run, too much of what is fetched ahead would lie beyond its ends.
-static const double DENSE_BYTES = 4096;
+enum { DENSE_BYTES = 4096 };
 
 // The indices, of pieces or of axes, that are negated together.
 typedef struct {

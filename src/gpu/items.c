@@ -31,7 +31,8 @@ static int64_t interleaved_items(const Builder *b, int s) {
         return 1;
     const Piece *fastest = &pass->split.pieces[b->tile->digits[order->digits[0]].piece];
     bool interleaves = side->steps->kind == STEP_FOLD && side->steps->first.scale == 2 &&
-                       side->steps->axis == fastest->axis && fastest->length == pass->job->length[fastest->axis];
+                       side->steps->axis == fastest->axis &&
+                       fastest->length == pass->job->length[fastest->axis];
     return interleaves ? fastest->length / b->stages[s].radix : 1;
 }
 

@@ -12,8 +12,8 @@ static int64_t nearest_stride(const Generator *g, const Pass *pass, int piece) {
 
 // Adds to each origin its digit of `number`, times its step. Tiles that are near in memory, by the
 // strides of `pass`, get near numbers, so that they run together and share sectors and pages.
-static void spread(const Generator *g, const Pass *pass, Value number, const int64_t *count, const int64_t *step,
-                   Value *origin) {
+static void spread(const Generator *g, const Pass *pass, Value number, const int64_t *count,
+                   const int64_t *step, Value *origin) {
     Function *f = g->port.f;
     bool taken[MAX_PIECES] = {false};
     for (int n = 0; n < pass->split.piece_count; n++) {

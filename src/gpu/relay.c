@@ -1,4 +1,4 @@
-// How passes that share a kernel are grouped and spaced.
+// How the passes of a kernel are grouped and spaced.
 #include "gpu/schedule.h"
 #include "math/integer.h"
 
@@ -7,11 +7,10 @@
 // The gaps to try between the last write of a group and its first read, as parts of the blocks that are
 // resident. A short one makes readers wait, and a long one spills.
 static const double GAPS[] = {0.85, 1.2, 1.6};
-static const double GAP_BLOCKS = 0;
 // As parts of L2. Ever more of what is on its way is evicted to memory, and all of it at the lost part.
 static const double LOST_PART = 0.695;
 static const double LOST_POWER = 1.55;
-static const double GAP_PART = 0.1;
+static const double LEAST_GAP_PART = 0.1; // that any tiles' gap holds
 static const double MOST_GROUP_PART = 0.7;
 // L2 writes this much of a ring's old contents back to memory, although nobody will read them.
 static const double RING_WRITTEN_BACK = 0.858;
@@ -48,7 +47,7 @@ double least_spill(const Limits *limits, const Launch *launch) {
     double l2 = (double)limits->l2_bytes;
     if (group >= MOST_GROUP_PART * l2)
         return INFINITY;
-    return all * 2 * handovers * lost_part(limits, fmin(all, handovers * group + GAP_PART * l2));
+    return all * 2 * handovers * lost_part(limits, fmin(all, handovers * group + LEAST_GAP_PART * l2));
 }
 
 int64_t relay_share(const Relay *relay, int pass) {
@@ -111,15 +110,13 @@ static void space_passes(const Limits *limits, Launch *launch, double gap, bool 
     demand->running_groups = running_groups;
 }
 
-double time_launch(const Limits *limits, Launch *launch, bool in_ring);
-double time_launch(const Limits *limits, Launch *launch, bool in_ring) {
-    if (launch->pass_count == 1)
-        return kernel_nanoseconds(&launch->demand, limits);
+// Returns the relay's nanoseconds.
+static double choose_gap(const Limits *limits, Launch *launch, bool in_ring) {
     launch->relay.slices = choose_slices(&launch->relay, launch->pass_count);
     Launch trial = *launch;
     double best = INFINITY;
     for (size_t i = 0; i < sizeof GAPS / sizeof *GAPS; i++) {
-        space_passes(limits, &trial, GAP_BLOCKS ? GAP_BLOCKS : GAPS[i], in_ring);
+        space_passes(limits, &trial, GAPS[i], in_ring);
         double nanoseconds = kernel_nanoseconds(&trial.demand, limits);
         if (nanoseconds < best) {
             best = nanoseconds;
@@ -138,7 +135,9 @@ double settle_launch(const Limits *limits, Launch *launch, bool in_ring) {
         add_rounds(demand, &rounds, launch->tiles[p].threads);
     }
     form_groups(launch);
-    return demand->blocks > MOST_BLOCKS ? INFINITY : time_launch(limits, launch, in_ring);
+    if (demand->blocks > MOST_BLOCKS)
+        return INFINITY;
+    return launch->pass_count > 1 ? choose_gap(limits, launch, in_ring) : kernel_nanoseconds(demand, limits);
 }
 
 size_t relay_counter_bytes(const Launch *launch) {

@@ -9,9 +9,9 @@
 #include <string.h>
 
 enum {
-    RELAY_VARIANTS = 2,    // of a pass's tile for each block size, when runners-up are wanted
-    EXTRA_PASSES = 2,      // beyond the fewest that can do the job,
-    MANY_PASSES = 3,       // or only one beyond this many
+    RELAY_VARIANTS = 2, // of a pass's tile for each block size, when runners-up are wanted
+    EXTRA_PASSES = 2,   // beyond the fewest that can do the job,
+    MANY_PASSES = 3,    // or only one beyond this many
 };
 
 // All that is needed to build a schedule again.
