@@ -153,7 +153,10 @@ static bool continues_at(const Pass *pass, const End *end, int inner, int outer)
     const Piece *b = &pass->split.pieces[outer];
     const int64_t *stride = end->side->view.stride;
     bool axes_matter = end->mirror == MIRROR_AXES || reads_indices(end->side);
-    return (a->axis == b->axis || !axes_matter) &&
+    // Addresses alone do not show this where the stride is zero.
+    bool index_continues =
+        a->axis == b->axis && a->weight[end->domain] * pass->extent[inner] == b->weight[end->domain];
+    return (index_continues || !axes_matter) &&
            stride[a->axis] * a->weight[end->domain] * pass->extent[inner] ==
                stride[b->axis] * b->weight[end->domain];
 }
