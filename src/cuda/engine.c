@@ -46,7 +46,8 @@ static bool handles(const Device *device, int64_t length, skfft_type precision) 
 
 static int64_t fast_length(const Device *device, int64_t n, skfft_type precision) {
     (void)device;
-    return gpu_fast_length(n, precision);
+    (void)precision;
+    return gpu_fast_length(n);
 }
 
 static int callback_shared_bytes(const View *view) {

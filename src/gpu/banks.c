@@ -8,10 +8,11 @@
 #include <math.h>
 
 enum {
-    SAMPLES = 4,      // groups of lanes that stand for a stage
-    MOST_LANES = 16,  // single-precision points across the banks
-    MOST_OPTIONS = 3, // the order of either end, and the nest
-    INNER_PADS = 5,   // tried for one digit together with every padding of the next
+    SAMPLES = 4,        // groups of lanes that stand for a stage
+    MOST_LANES = 16,    // single-precision points across the banks
+    MOST_OPTIONS = 3,   // the order of either end, and the nest
+    SENDING_WEIGHT = 8, // a stray sector between blocks costs as much as this many conflicts
+    INNER_PADS = 5,     // tried for one digit together with every padding of the next
 };
 // Padding a tile by this part is as bad as doubling the time of one access.
 static const double DOUBLING_WORTH = 0.25;
@@ -84,7 +85,7 @@ static int count_conflicts(const Bank *bank, const Option *option, const int *st
     return conflicts;
 }
 
-// Sectors that the samples touch, over those that they must. Each is about as dear as a conflict.
+// Sectors that the samples touch, over those that they must.
 static int count_stray_sectors(const Bank *bank, const Option *option, const int *stride) {
     int per_sector = bank->lanes * SECTOR_BYTES / LINE_BYTES;
     int stray = 0;
@@ -197,7 +198,7 @@ static int lay_out_share(Arena *arena, Layout *layout, const Pass *pass, const T
         if (sends && stage->share != share) {
             bank.nest = layout->order[s];
             bank.nest.digits[bank.nest.count++] = stage->digit;
-            add_user(&bank, stage, &layout->order[s], 1, true);
+            add_user(&bank, stage, &layout->order[s], SENDING_WEIGHT, true);
         } else if (stage->inner != NO_DIGIT) {
             layout->order[s] = bank.nest; // and the prime digit pads itself
         } else if (stage->share == share && accesses) {
@@ -224,11 +225,7 @@ void choose_layout(Arena *arena, Layout *layout, const Pass *pass, const Tile *t
             exchanges_after(stages, stage_count, s)
                 ? sending_order(pass, tile, &stages[s])
                 : memory_order(tile, stages[s].end ? stages[s].end : early_side(pass), stages[s].digit);
-    for (int share = 0; share <= (tile->cluster > 1); share++) {
-        int lanes = LINE_BYTES / point_bytes(pass->job);
-        int room = tile->two_sided ? most_points / 2 / lanes * lanes : most_points;
-        int points = lay_out_share(arena, layout, pass, tile, stages, stage_count, share, room);
-        layout->start[share] = tile->two_sided ? (int)round_up(layout->points, lanes) : 0;
-        layout->points = (int)max64(layout->points, layout->start[share] + points);
-    }
+    for (int share = 0; share <= (tile->cluster > 1); share++)
+        layout->points = (int)max64(layout->points, lay_out_share(arena, layout, pass, tile, stages,
+                                                                  stage_count, share, most_points));
 }

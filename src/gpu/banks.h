@@ -6,7 +6,6 @@
 typedef struct {
     int stride[2][MAX_DIGITS]; // in points, on each side of a cluster's exchange
     Order order[MAX_STAGES];   // the digits that a stage's butterflies are numbered by
-    int start[2];              // likewise
     int points;                // with padding
 } Layout;
 

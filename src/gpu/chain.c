@@ -6,10 +6,11 @@
 
 enum { LINKS = 2 };
 
-static bool has_one_pass(const Schedule *schedule) {
+// A convolution is bound by its arithmetic, and is no faster in a relay.
+static bool can_link(const Schedule *schedule) {
     const Job *job = schedule->launches->passes->job;
-    return schedule->launch_count == 1 && schedule->launches->pass_count == 1 && !job->in.view.callback &&
-           !job->out.view.callback;
+    return schedule->launch_count == 1 && schedule->launches->pass_count == 1 && job->kind != JOB_CONVOLVE &&
+           !job->in.view.callback && !job->out.view.callback;
 }
 
 // A group is numbered by pieces, which must stand for the same axes in both passes.
@@ -20,10 +21,9 @@ static bool have_same_pieces(const Split *a, const Split *b) {
     return a->piece_count == b->piece_count;
 }
 
-// A second job that works in place writes only what the first has written, so it cannot touch the input of a
-// later group.
+// In place, the second job keeps to the memory of its own group, and spares the input of later ones.
 static bool can_join(const Schedule *first, const Schedule *second) {
-    return has_one_pass(first) && has_one_pass(second) && second->job->in_place &&
+    return can_link(first) && can_link(second) && second->job->in_place &&
            have_same_pieces(&first->launches->passes->split, &second->launches->passes->split);
 }
 

@@ -21,75 +21,75 @@ enum {
 enum { PROCESSORS_IN_GROUP = 16 };
 
 // Nanoseconds of one multiprocessor's share of the memory, for each of these.
-static const double DRAM_BYTE = 0.0404;
-static const double READ_STRETCH = 0.163;
-static const double WRITE_STRETCH = 0.288;
-static const double SHORT_BYTE = 0.0141;
-static const double PAGE = 0.501;
-static const double RAGGED_READ = 0.151; // stretches that share a sector with another block's
-static const double RAGGED_WRITE = 0.231;
+static const double DRAM_BYTE = 0.0354;
+static const double READ_STRETCH = 0.253;
+static const double WRITE_STRETCH = 0.237;
+static const double SHORT_BYTE = 0.0214;
+static const double PAGE = 1.51;
+static const double RAGGED_READ = 0.164; // stretches that share a sector with another block's
+static const double RAGGED_WRITE = 0.0595;
 // More for each, when the loads in flight would fill all of shared memory.
-static const double CROWDED_BYTE = 0.0041;
-static const double CROWDED_PARTIAL_SECTOR = 0.241;
-// The part by which stretches and pages get dearer with each further block of a cluster.
-static const double CLUSTER_STRETCH = 0.0244;
-static const double CLUSTER_RAGGED = 0.399;
-static const double CLUSTER_PAGE = 0.263;
+static const double CROWDED_BYTE = 0.00874;
+static const double CROWDED_PARTIAL_SECTOR = 1.17;
+// The part by which ragged writes and pages get dearer with each further block of a cluster.
+static const double CLUSTER_RAGGED = 1.85;
+static const double CLUSTER_PAGE = 0.127;
 
 // Nanoseconds of its share of L2, and of the network that leads there and to other multiprocessors.
-static const double L2_READ_SECTOR = 0.153;
-static const double L2_WRITE_SECTOR = 1.33;
-static const double L2_PARTIAL_SECTOR = 0.238;
-static const double NETWORK_READ_SECTOR = 0.0188;
-static const double NETWORK_WRITE_SECTOR = 0.0341;
+static const double L2_READ_SECTOR = 0.0541;
+static const double L2_WRITE_SECTOR = 0.701;
+static const double L2_PARTIAL_SECTOR = 0.151;
+static const double L2_READ_LINE = 0.427;
+static const double L2_WRITE_LINE = 2;
+static const double NETWORK_READ_SECTOR = 0.158;
 static const double NETWORK_REMOTE_SECTOR = 1.4;
-static const double OWN_SHARE = 0.5; // the part that is saved on what a block sends to itself
 
 // Nanoseconds of the multiprocessor itself.
-static const double INSTRUCTION = 0.141;
-static const double WAVEFRONT = 0.484;
-static const double BLOCK_START = 156;
-static const double CLUSTER_BLOCK_START = 357;
+static const double INSTRUCTION = 0.122;
+static const double WAVEFRONT = 0.502;
+static const double BLOCK_START = 121;
+static const double CLUSTER_BLOCK_START = 797;
 // Instructions cost double in code of this length, which outgrows their cache.
-static const double LONG_CODE = 54400;
-// Repeated reads miss L1 half of the time when they range over this part of it.
-static const double CROWDED_L1 = 1.65;
-// The part of the resident blocks that are loading at any time.
-static const double LOADING_PART = 1.73;
+static const double LONG_CODE = 10000;
+// Repeated reads miss L1 half of the time when tables are this many times its size.
+static const double CROWDED_BY_TABLES = 17.6;
+static const double CROWDED_BY_LOADS = 0.805; // likewise, of what the resident blocks load
 
 // What a block waits for, in nanoseconds.
-static const double BLOCK_LATENCY = 51;
-static const double DRAM_LATENCY = 628;
-static const double L1_FILL_LATENCY = 244; // loads in flight need room in L1
-static const double TABLE_LATENCY = 20;
-static const double STAGE_LATENCY = 88.9;
-static const double SERIAL_INSTRUCTION = 1.22;
-static const double CLUSTER_LATENCY = 126;
-static const double MEETING_LATENCY = 2020;
-static const double HANDOVER_LATENCY = 1140;
+static const double BLOCK_LATENCY = 87.8;
+static const double DRAM_LATENCY = 1260;
+static const double L1_FILL_LATENCY = 390; // loads in flight need room in L1
+static const double TABLE_LATENCY = 40;
+static const double STAGE_LATENCY = 167;
+static const double SERIAL_INSTRUCTION = 0.947;
+static const double MEETING_LATENCY = 1630;
+static const double HANDOVER_LATENCY = 170;
 // And how much of its own use of the multiprocessor and of the network it waits for.
-static const double OWN_WORK = 1.01;
-static const double OWN_TRAFFIC = 0.309;
+static const double OWN_WORK = 0.697;
+static const double OWN_TRAFFIC = 0.711;
 // Room stands idle while a cluster gathers: this part for each block, if each fills a multiprocessor.
-static const double CLUSTER_GATHERING = 0.0355;
+static const double CLUSTER_GATHERING = 0.0226;
 
-// The part that is added to a kernel's time with one resident warp, with the least L1, and with blocks
+// The part that is added to a kernel's time with one resident warp, and with blocks
 // that have more threads, or in a cluster are fewer, than is nimble.
-static const double FEW_WARPS = 0.182;
-static const double LITTLE_L1 = 0.0191;
-static const double LARGE_BLOCKS = 0.00895;
-static const double CRAMPED_CLUSTER = 0.0498; // more, for such a cluster with the least L1
+static const double FEW_WARPS = 0.0633;
+static const double LARGE_BLOCKS = 0.0252;
+static const double CRAMPED_CLUSTER = 0.0582; // more, for such a cluster with the least L1
+static const double TIGHT_REGISTERS = 0.0122;
+static const double LONE_BLOCK = 0.0311;
+static const double MANY_REGISTERS = 0.154;
+static const double CRAMPED_L1 = 0.0433;
 enum { NIMBLE_THREADS = 256, NIMBLE_RESIDENT = 4 };
 
 // The gap at which a relay's readers no longer wait, and the part that the square of a shortfall adds.
-static const double AMPLE_GAP = 2.01;
-static const double WAITING = 0.0523;
-static const double WAITING_GROUPS = 0.214; // running groups at which half of the readers wait
+static const double AMPLE_GAP = 1.29;
+static const double WAITING = 0.196;
+static const double WAITING_GROUPS = 0.439; // running groups at which half of the readers wait
 
 // A kernel's start on the device, clearing counters before it, and either of them on the host.
-static const double KERNEL_START = 1310;
-static const double CLEARING = 3500;
-static const double HOST_LAUNCH = 2600;
+static const double KERNEL_START = 1950;
+static const double CLEARING = 5770;
+static const double HOST_LAUNCH = 2200;
 
 // Padding against bank conflicts, as a part of the tile.
 static const double PADDING = 0.03;
@@ -136,8 +136,8 @@ static double l1_bytes(const Demand *demand, const Limits *limits, int resident)
 }
 
 // The part of their repeated reads that blocks fetch from L2, if they keep coming back to so many bytes.
-static double l1_misses(double bytes, double l1) {
-    double crowding = square(bytes / (CROWDED_L1 * l1));
+static double l1_misses(double bytes, double half_missed) {
+    double crowding = square(bytes / half_missed);
     return crowding / (1 + crowding);
 }
 
@@ -153,7 +153,7 @@ static double memory_time(const Demand *d, const Limits *limits, int resident) {
                        d->reads.ragged * RAGGED_READ +
                        d->writes.ragged * RAGGED_WRITE * (1 + CLUSTER_RAGGED * further) +
                        (d->reads.short_bytes + d->writes.short_bytes) * SHORT_BYTE;
-    return bytes * DRAM_BYTE + crowding * disorder + stretches * (1 + CLUSTER_STRETCH * further) +
+    return bytes * DRAM_BYTE + crowding * disorder + stretches +
            (d->reads.pages + d->writes.pages) * PAGE * (1 + CLUSTER_PAGE * further);
 }
 
@@ -170,8 +170,13 @@ static double unevenness(const Demand *d, int resident, double l1) {
     // A tile that is loaded from narrow or padded data needs less of L1.
     double cramped =
         LEAST_L1_BYTES / l1 * square(fmin(1, d->reads.lines * LINE_BYTES / d->blocks / d->shared_bytes));
-    return 1 + FEW_WARPS * WARP / (resident * d->threads) + LITTLE_L1 * cramped +
-           (d->threads > NIMBLE_THREADS ? LARGE_BLOCKS : 0) +
+    int64_t warps = ceil_div((int64_t)resident * d->threads / WARP, SCHEDULERS);
+    int64_t registers = min64(REGISTER_FILE / SCHEDULERS / WARP / warps / REGISTER_GRANULE * REGISTER_GRANULE,
+                              MOST_REGISTERS);
+    double tightness = square(square((double)d->registers / (double)registers));
+    return 1 + TIGHT_REGISTERS * square(tightness) + LONE_BLOCK * (resident == 1) +
+           MANY_REGISTERS * square((double)d->registers / MOST_REGISTERS) + CRAMPED_L1 * cramped +
+           FEW_WARPS * WARP / (resident * d->threads) + (d->threads > NIMBLE_THREADS ? LARGE_BLOCKS : 0) +
            (d->cluster > 1 && resident < NIMBLE_RESIDENT ? LARGE_BLOCKS + CRAMPED_CLUSTER * cramped : 0);
 }
 
@@ -191,17 +196,17 @@ static double usable_places(int cluster, int resident) {
 static double kernel_time(const Demand *d, const Limits *limits, int resident) {
     double l1 = l1_bytes(d, limits, resident);
     // Waiting for another block empties L1.
-    double misses = d->cluster > 1 || d->hands_over ? 1 : l1_misses(d->table_footprint, l1);
-    double loading = resident * d->reads.lines * LINE_BYTES / d->blocks * LOADING_PART;
+    double misses =
+        d->cluster > 1 || d->hands_over ? 1 : l1_misses(d->table_footprint, CROWDED_BY_TABLES * l1);
+    double loading = resident * d->reads.lines * LINE_BYTES / d->blocks;
     double reads = d->reads.sectors + d->table_bytes * misses / SECTOR_BYTES +
-                   d->reads.repeated_sectors * l1_misses(loading, l1);
+                   d->reads.repeated_sectors * l1_misses(loading, CROWDED_BY_LOADS * l1);
     double l2 = reads * L2_READ_SECTOR + d->writes.sectors * L2_WRITE_SECTOR +
-                d->writes.partial_sectors * L2_PARTIAL_SECTOR;
+                d->writes.partial_sectors * L2_PARTIAL_SECTOR + d->reads.lines * L2_READ_LINE +
+                d->writes.lines * L2_WRITE_LINE;
 
     // For one block
-    double network = (reads * NETWORK_READ_SECTOR + d->writes.sectors * NETWORK_WRITE_SECTOR +
-                      d->remote_sectors * NETWORK_REMOTE_SECTOR * (1 - OWN_SHARE / d->cluster)) /
-                     d->blocks;
+    double network = (reads * NETWORK_READ_SECTOR + d->remote_sectors * NETWORK_REMOTE_SECTOR) / d->blocks;
     double fetching = 1 + square(d->code / LONG_CODE) * d->code / LONG_CODE;
     double issue = d->instructions * INSTRUCTION * fetching / d->blocks;
     double exchange = d->wavefronts * WAVEFRONT / d->blocks;
@@ -211,8 +216,7 @@ static double kernel_time(const Demand *d, const Limits *limits, int resident) {
                       d->blocks +
                   OWN_WORK * fmax(issue, exchange) + OWN_TRAFFIC * network +
                   (d->reads.dram_bytes > 0 ? DRAM_LATENCY * d->batches / d->blocks : 0) +
-                  L1_FILL_LATENCY * loading / l1 + (d->cluster > 1 ? CLUSTER_LATENCY : 0) +
-                  (d->hands_over ? HANDOVER_LATENCY : 0);
+                  L1_FILL_LATENCY * loading / l1 + (d->hands_over ? HANDOVER_LATENCY : 0);
 
     // Room is a resource too: only so many blocks are resident, and each stays for its own latencies.
     double each = ceil(d->blocks / limits->processors);

@@ -7,28 +7,25 @@
 #include <math.h>
 
 // The registers that ptxas needs beside a butterfly's points, to compile it without spills.
-enum { ADDRESS_REGISTERS = 15, TWIDDLE_REGISTERS = 5, PRIME_REGISTERS = 8 };
+enum { ADDRESS_REGISTERS = 15, TWIDDLE_REGISTERS = 5, PRIME_REGISTERS = 8, PAIR_REGISTERS = 16 };
 // Likewise for each word of the points: uneven butterflies have more values on the way, and a
 // convolution's filter should be loaded while the forward butterfly runs.
 static const double UNEVEN_REGISTERS = 0.12;
 static const double FILTER_REGISTERS = 0.6;
-// Instructions to find a butterfly's place, for each digit.
-static const double PLACE_INSTRUCTIONS = 0.463;
 // What each line that a global access touches costs L1, in wavefronts.
-static const double LINE_WAVEFRONTS = 0.792;
+static const double LINE_WAVEFRONTS = 0.879;
 // Instructions to find each digit of a point that an unfolding stage stores.
-static const double UNFOLD_SHIFT = 1.23;
-static const double UNFOLD_DIVISION = 10.2;
+static const double UNFOLD_INSTRUCTIONS = 16.9;
 // Further sectors that a store of a halved digit touches, for each that it fills.
-static const double HALVED_REACH = 0.0869;
+static const double HALVED_REACH = 0.0876;
 // Digits that are no powers of two keep some bank conflicts.
-static const double UNEVEN_CONFLICTS = 0.301;
+static const double UNEVEN_CONFLICTS = 0.347;
 // A job that fits this part of L2 runs from it.
 static const double CACHED_PART = 0.5;
 static const double KEPT_TABLE_PART = 0.1;
 // For a prime digit: instructions to pad a seat, for each inner radix, and extra turns at the banks.
-static const double SEAT_INSTRUCTIONS = 13.9;
-static const double SEAT_CONFLICTS = 1.36;
+static const double SEAT_INSTRUCTIONS = 5.21;
+static const double SEAT_CONFLICTS = 2.46;
 enum { PAGE_BYTES = 2 << 20, BURST_BYTES = 64 };
 
 double job_points(const Job *job) {
@@ -217,7 +214,7 @@ static Work butterfly_work(const Count *c, const Stage *stage, const Twiddles *t
     int words = point_bytes(pass->job) / 4;
     double conflicts = stage->items & (stage->items - 1) ? 1 + UNEVEN_CONFLICTS : 1;
     Work work = {.arithmetic = ways * points * butterfly_cost(radix),
-                 .others = 2 * radix + PLACE_INSTRUCTIONS * c->tile->digit_count,
+                 .others = 2 * radix,
                  .wavefronts = shared_accesses * points * words * conflicts};
     if (stage->digit != NO_DIGIT) {
         work.arithmetic += ways * twiddles->instructions;
@@ -232,9 +229,7 @@ static Work butterfly_work(const Count *c, const Stage *stage, const Twiddles *t
     if (stage->end)
         add_steps(c, stage, stage->end->side, &work);
     add_primes(c, stage, points, &work);
-    for (int d = 0; stage->unfolds && d < c->tile->radix_count; d++)
-        work.others +=
-            c->tile->digits[d].size & (c->tile->digits[d].size - 1) ? UNFOLD_DIVISION : UNFOLD_SHIFT;
+    work.others += stage->unfolds ? UNFOLD_INSTRUCTIONS * c->tile->radix_count : 0;
     if (ways == 2 && stage->inner == NO_DIGIT) {
         work.arithmetic += 4 * points;
         const End *turn = &pass->turn;
@@ -245,6 +240,11 @@ static Work butterfly_work(const Count *c, const Stage *stage, const Twiddles *t
         add_factor(c, stage, &turn->side->view, 1);
     }
     return work;
+}
+
+// What a block sends to itself stays off the network.
+static double remote_part(int cluster) {
+    return 1 - 1.0 / cluster;
 }
 
 // Neighbouring threads send to neighbouring points until they reach a digit that is shared out.
@@ -259,7 +259,7 @@ static void add_exchange(const Count *c, const Stage *stage) {
             break;
     }
     stretch.aligned = stretch.bytes % SECTOR_BYTES == 0;
-    double bytes = c->blocks * block_points(c->pass, c->tile) * element;
+    double bytes = c->blocks * block_points(c->pass, c->tile) * element * remote_part(c->tile->cluster);
     c->demand->remote_sectors +=
         bytes / SECTOR_BYTES * overreach(stretch, WARP * element, SECTOR_BYTES, element);
 }
@@ -274,6 +274,8 @@ static int spare_registers(const Count *c, const Stage *stage, const Twiddles *t
         spare += TWIDDLE_REGISTERS +
                  (double)min64(twiddles->loads, (int64_t)TWIDDLE_REGISTERS * twiddles->part_count) *
                      point_bytes(c->pass->job) / 4;
+    for (int i = 0; stage->unfolds && i < stage->end->side->step_count; i++)
+        spare += stage->end->side->steps[i].kind == STEP_PAIR ? PAIR_REGISTERS : 0;
     if (stage->forward && stage->backward)
         spare += FILTER_REGISTERS * words;
     for (int d = 0; d < c->tile->radix_count; d++)
@@ -320,14 +322,14 @@ static void count_pass(Demand *demand, Rounds *rounds, const Limits *limits, con
         const Stage *stage = &stages[s];
         Twiddles twiddles = plan_twiddles(pass, tile, stage);
         Work work = butterfly_work(&c, stage, &twiddles, (s > 0) + (s < count - 1));
-        bool meeting = meets(tile, stages, count, s);
+        bool sends = exchanges_after(stages, count, s);
         int spare = spill_prime(pass, stage, spare_registers(&c, stage, &twiddles), &work);
         rounds->stages[s] = (struct StageWork){
             .items = stage->items,
             .words = stage_words(pass, stage),
             .points = stage_points(pass, tile, stage, true),
             .spare_registers = spare,
-            .meets = meeting,
+            .sends = sends,
             .only_copies = stage->radix == 1,
             .instructions = fmax(work.arithmetic * slowdown, work.arithmetic + work.others),
             .code = work.arithmetic + work.others,
@@ -335,9 +337,9 @@ static void count_pass(Demand *demand, Rounds *rounds, const Limits *limits, con
         double warps = c.blocks * (double)ceil_div(stage->items, WARP);
         demand->instructions += warps * rounds->stages[s].instructions;
         demand->wavefronts += warps * work.wavefronts;
-        if (exchanges_after(stages, count, s))
+        if (sends)
             add_exchange(&c, stage);
-        demand->meetings += meeting ? c.blocks : 0;
+        demand->meetings += sends && s > 0 ? c.blocks : 0;
     }
     add_end(&c, &stages[0], &pass->load);
     add_end(&c, &stages[count - 1], &pass->store);
@@ -346,8 +348,6 @@ static void count_pass(Demand *demand, Rounds *rounds, const Limits *limits, con
     demand->cluster = tile->cluster;
     demand->hands_over |= relays(pass);
     int tile_bytes = count > 1 ? block_points(pass, tile) * point_bytes(pass->job) : 0;
-    if (tile->two_sided)
-        tile_bytes = 2 * (int)round_up(tile_bytes, LINE_BYTES);
     demand->shared_bytes = (int)max64(demand->shared_bytes, SHARED_HEADER_BYTES + tile_bytes);
 }
 
@@ -362,7 +362,7 @@ void add_rounds(Demand *demand, const Rounds *rounds, int threads) {
         bool is_first = stage == rounds->stages;
         int count = is_first ? deal_items(&rounds->first, &rounds->first_order, threads).rounds
                              : (stage->items + threads - 1) / threads;
-        int held = is_first ? rounds_in_flight(count, stage->words) : stage->meets ? count : 1;
+        int held = is_first ? rounds_in_flight(count, stage->words) : stage->sends ? count : 1;
         demand->batches += is_first ? rounds->blocks * (double)ceil_div(count, held) : 0;
         demand->serial += rounds->blocks * count * stage->instructions;
         demand->lookups += rounds->blocks * count * stage->lookups;
@@ -388,7 +388,7 @@ Demand sketch_pass(const Limits *limits, const Pass *pass, const Tile *tile) {
 }
 
 Demand sketch_share(Demand sketch, const Pass *pass, int cluster) {
-    int exchanges = cluster == 1 ? 0 : pass->kind == JOB_CONVOLVE ? 2 : 1;
+    double exchanges = remote_part(cluster) * (pass->kind == JOB_CONVOLVE ? 2 : 1);
     sketch.remote_sectors = exchanges * job_points(pass->job) * point_bytes(pass->job) / SECTOR_BYTES;
     sketch.cluster = cluster;
     sketch.shared_bytes /= cluster;

@@ -49,7 +49,7 @@ typedef struct {
         int words; // of one butterfly
         int spare_registers;
         int points; // of one butterfly, in shared memory
-        bool meets;
+        bool sends;
         bool only_copies;
         double instructions, code, lookups; // for one butterfly
     } stages[MAX_STAGES];

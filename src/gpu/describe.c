@@ -13,8 +13,8 @@ static void describe_tile(const Pass *pass, const Tile *tile, Text *text) {
     }
     text_add(text, " stages%s", tile->staged_early ? " copy" : "");
     for (int d = 0; d < tile->radix_count; d++) {
-        text_add(text, "%s %d%s", tile->cluster > 1 && d == tile->cut ? (tile->two_sided ? " ||" : " |") : "",
-                 tile->digits[d].size, is_halved(pass, d) ? "r" : "");
+        text_add(text, "%s %d%s", tile->cluster > 1 && d == tile->cut ? " |" : "", tile->digits[d].size,
+                 is_halved(pass, d) ? "r" : "");
         for (int i = 0; i < tile->digits[d].inner_count; i++)
             text_add(text, "%s%d%s", i ? "x" : "=(", tile->digits[d].inner[i],
                      i + 1 == tile->digits[d].inner_count ? "+1)" : "");

@@ -15,7 +15,7 @@ static Value mailbox_in(const Builder *b, Value base, int number) {
 static Value slot_of(const Builder *b, const Item *item, int share, Value base, Value rank, bool is_real) {
     Function *f = b->f;
     int bytes = point_bytes(b->pass->job);
-    Value address = ir_affine(f, base, 1, SHARED_HEADER_BYTES + (int64_t)b->layout.start[share] * bytes);
+    Value address = ir_affine(f, base, 1, SHARED_HEADER_BYTES);
     for (int d = 0; d < b->tile->digit_count; d++) {
         Value digit = b->tile->digits[d].inner_count ? item->seat[d] : item->digit[d];
         if (is_owner(b->tile, d, share))

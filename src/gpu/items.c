@@ -37,6 +37,7 @@ static int64_t interleaved_items(const Builder *b, int s) {
 }
 
 // Odd threads take a line's butterflies from its far end, so that neighbours fill whole sectors.
+// With one butterfly to a line, it all folds away.
 static Value interleave(const Builder *b, int64_t items, Value number, Item *item) {
     Function *f = b->f;
     Value in_line = ir_remainder(f, number, items);

@@ -11,14 +11,12 @@
 enum { LARGEST_INNER_FACTOR = 19, LONGEST_WITH_PRIME = 1 << 22 };
 enum { INNER_CAP = 16 }; // radices that leave the registers room for the convolution
 
-// Instructions for each point: the exchange and twiddle of one stage, and the rest of a convolution.
-static const double STAGE_COST = 9;
-static const double FIXED_COST = 8;
-// Radices below the largest leave threads idle, and odd ones cost bank conflicts and partial sectors.
-static const double IDLE_COST = 0.1;
-static const double ODD_FACTOR = 1.08;
-// The largest radices that a convolution runs well with.
-enum { F32_CAP = 36, F64_CAP = 24 };
+// What each point of a convolution costs more for each odd factor of its length, and for having any.
+// They are fitted to timings of the lengths near twice 47 primes.
+static const double THREE_COST = 1.016;
+static const double FIVE_COST = 1.021;
+static const double SEVEN_COST = 1.05;
+static const double UNEVEN_COST = 1.02;
 // With more of an odd factor, a length costs more than the little padding that it saves.
 enum { MOST_THREES = 81, MOST_FIVES = 125, MOST_SEVENS = 49 };
 
@@ -32,18 +30,18 @@ bool gpu_handles(const Limits *limits, int64_t length, skfft_type precision) {
             choose_radices(rest - 1, INNER_CAP, radices, MAX_INNER) > 0);
 }
 
-static double length_cost(int64_t length, skfft_type precision) {
-    int radices[2 * MAX_RADICES];
-    int count = choose_radices(length, precision == SKFFT_F64 ? F64_CAP : F32_CAP, radices, 2 * MAX_RADICES);
-    double cost = FIXED_COST;
-    for (int i = 0; i < count; i++) {
-        double idle = 1 + IDLE_COST * (1 - (double)radices[i] / radices[0]);
-        cost += (STAGE_COST + butterfly_cost(radices[i])) * idle * (radices[i] % 4 ? ODD_FACTOR : 1);
-    }
-    return count < 0 ? INFINITY : cost * (double)length;
+static double length_cost(int64_t length) {
+    double cost = (double)length * (length & (length - 1) ? UNEVEN_COST : 1);
+    for (; length % 3 == 0; length /= 3)
+        cost *= THREE_COST;
+    for (; length % 5 == 0; length /= 5)
+        cost *= FIVE_COST;
+    for (; length % 7 == 0; length /= 7)
+        cost *= SEVEN_COST;
+    return cost;
 }
 
-int64_t gpu_fast_length(int64_t n, skfft_type precision) {
+int64_t gpu_fast_length(int64_t n) {
     int64_t best = 0;
     double best_cost = INFINITY;
     for (int64_t sevens = 1; sevens <= MOST_SEVENS; sevens *= 7)
@@ -52,7 +50,7 @@ int64_t gpu_fast_length(int64_t n, skfft_type precision) {
                 int64_t length = odd;
                 while (length < n)
                     length *= 2;
-                double cost = length_cost(length, precision);
+                double cost = length_cost(length);
                 if (cost < best_cost) {
                     best = length;
                     best_cost = cost;

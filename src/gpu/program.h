@@ -34,7 +34,7 @@ typedef struct {
 typedef struct Schedule Schedule;
 
 bool gpu_handles(const Limits *limits, int64_t length, skfft_type precision);
-int64_t gpu_fast_length(int64_t n, skfft_type precision);
+int64_t gpu_fast_length(int64_t n);
 
 // All of these run under arena_run. Choice 0 is the cost model's; higher ones are its runners-up,
 // for the benchmark to time. Past the last there is no schedule, and the result is NULL.

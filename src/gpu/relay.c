@@ -8,12 +8,9 @@
 // resident. A short one makes readers wait, and a long one spills.
 static const double GAPS[] = {0.85, 1.2, 1.6};
 // As parts of L2. Ever more of what is on its way is evicted to memory, and all of it at the lost part.
-static const double LOST_PART = 0.695;
-static const double LOST_POWER = 1.55;
+static const double LOST_PART = 0.765;
 static const double LEAST_GAP_PART = 0.1; // that any tiles' gap holds
 static const double MOST_GROUP_PART = 0.7;
-// L2 writes this much of a ring's old contents back to memory, although nobody will read them.
-static const double RING_WRITTEN_BACK = 0.858;
 // More slices would mix the passes no better, and waste tickets where they divide the tiles unevenly.
 static const double MOST_TICKETS_A_TILE = 1.05;
 enum { MOST_SLICES = 32 };
@@ -32,7 +29,7 @@ static double handed_bytes(const Launch *launch) {
 }
 
 static double lost_part(const Limits *limits, double held_bytes) {
-    return pow(fmin(1, held_bytes / (double)limits->l2_bytes / LOST_PART), LOST_POWER);
+    return fmin(1, held_bytes / (double)limits->l2_bytes / LOST_PART);
 }
 
 double least_spill(const Limits *limits, const Launch *launch) {
@@ -104,8 +101,8 @@ static void space_passes(const Limits *limits, Launch *launch, double gap, bool 
     relay->slots = in_ring && slots < relay->groups ? slots : 0;
     double held_groups = fmin(groups, (double)(relay->lag * handovers) / (double)relay->slices);
     double lost = lost_part(limits, handed_bytes(launch) * held_groups / groups);
-    demand->spilled_bytes =
-        handed_bytes(launch) * (2 * handovers * lost + (relay->slots ? RING_WRITTEN_BACK * (1 - lost) : 0));
+    // L2 writes a ring's old contents back to memory, although nobody will read them.
+    demand->spilled_bytes = handed_bytes(launch) * (2 * handovers * lost + (relay->slots ? 1 - lost : 0));
     demand->gap = gap;
     demand->running_groups = running_groups;
 }

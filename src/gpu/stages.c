@@ -108,19 +108,13 @@ static void finish_rounds(Builder *b, int s, Item *items, int count, bool are_re
     }
 }
 
-// This block has read the slots that the others are to send to next.
-static void release_slots(const Builder *b) {
-    ir_emit(b->f, (Node){.op = OP_CLUSTER_ARRIVE, .number = true});
-}
-
-// The first stage reads ahead, to have many loads in flight. One that meets reads all of its rounds,
+// The first stage reads ahead, to have many loads in flight. One that sends reads all of its rounds,
 // because the other blocks are about to write where it reads.
 static void generate_rounds(Builder *b, int s, bool sends) {
     const Stage *stage = &b->stages[s];
     int rounds = deal_of(b, s).rounds;
-    bool meeting = meets(b->tile, b->stages, b->stage_count, s);
-    bool reads_ahead = s == 0 || meeting;
-    int together = s == 0 ? rounds_in_flight(rounds, stage_words(b->pass, stage)) : meeting ? rounds : 1;
+    bool reads_ahead = s == 0 || sends;
+    int together = s == 0 ? rounds_in_flight(rounds, stage_words(b->pass, stage)) : sends ? rounds : 1;
     Item *items = ARENA_NEW(b->f->arena, Item, together);
     for (int first = 0; first < rounds; first += together) {
         int count = (int)min64(together, rounds - first);
@@ -129,8 +123,8 @@ static void generate_rounds(Builder *b, int s, bool sends) {
             if (reads_ahead)
                 read_item(b, s, &items[i], items[i].active);
         }
-        if (meeting)
-            release_slots(b);
+        if (sends && s > 0) // this block's points are in registers, so the others may send
+            ir_emit(b->f, (Node){.op = OP_CLUSTER_ARRIVE, .number = true});
         finish_rounds(b, s, items, count, reads_ahead, sends && first == 0);
     }
 }
@@ -146,8 +140,6 @@ static void generate_stage(Builder *b, int s) {
     generate_rounds(b, s, sends);
     if (s == b->stage_count - 2)
         await_counter(b->g, &b->site->before_store);
-    if (sends && b->tile->two_sided && b->pass->kind == JOB_CONVOLVE && !b->exchanges)
-        release_slots(b);
     if (sends)
         receive_points(b);
     else if (!is_last)
@@ -163,7 +155,7 @@ int generate_tile(Generator *g, const Site *site, int shared_allowance) {
                   (shared_allowance - SHARED_HEADER_BYTES) / bytes);
     if (b.tile->cluster > 1)
         open_mailboxes(&b);
-    if (b.tile->two_sided || exchanges_after(b.stages, b.stage_count, 0))
+    if (exchanges_after(b.stages, b.stage_count, 0))
         ir_effect(b.f, OP_CLUSTER_ARRIVE, NONE, NONE);
     for (int s = 0; s < b.stage_count; s++)
         generate_stage(&b, s);

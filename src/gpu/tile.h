@@ -46,8 +46,6 @@ typedef struct {
     // The blocks of a cluster share out digit owner[0] for the first `cut` radices, exchange, and
     // share out owner[1] for the rest.
     int cluster, cut, owner[2];
-    // Each side of the exchange has slots of its own, so no block waits for the others to empty theirs.
-    bool two_sided;
     int threads;
 } Tile;
 
@@ -84,10 +82,6 @@ static inline bool is_owner(const Tile *tile, int digit, int share) {
 }
 static inline bool exchanges_after(const Stage *stages, int count, int stage) {
     return stage + 1 < count && stages[stage + 1].share != stages[stage].share;
-}
-// A sending stage must wait until every block has read the slots that it sends to.
-static inline bool meets(const Tile *tile, const Stage *stages, int count, int stage) {
-    return exchanges_after(stages, count, stage) && stage > 0 && !tile->two_sided;
 }
 static inline int point_bytes(const Job *job) {
     return 2 * type_bytes(job->precision);

@@ -48,9 +48,9 @@ static int64_t tile_bytes(const Pass *pass, const Tile *tile) {
 }
 
 static bool same_kind(const Pass *pass, const Tile *a, const Tile *b) {
-    return a->cluster == b->cluster && a->two_sided == b->two_sided && a->threads == b->threads &&
-           a->radix_count == b->radix_count && a->staged_early == b->staged_early &&
-           a->staged_late == b->staged_late && block_points(pass, a) == block_points(pass, b);
+    return a->cluster == b->cluster && a->threads == b->threads && a->radix_count == b->radix_count &&
+           a->staged_early == b->staged_early && a->staged_late == b->staged_late &&
+           block_points(pass, a) == block_points(pass, b);
 }
 
 // What a tile must beat to enter the list.
@@ -105,22 +105,6 @@ static void try_threads(Search *s, const Tile *tile) {
     }
 }
 
-// An exchange straight after the first stage finds the slots empty as it is.
-static bool has_meeting(const Pass *pass, const Tile *tile) {
-    bool forward_at_once = pass->kind == JOB_FORWARD && tile->cut == 1 && !tile->staged_early;
-    bool backward_at_once =
-        pass->kind == JOB_BACKWARD && tile->cut == tile->radix_count - 1 && !tile->staged_late;
-    return tile->cluster > 1 && !forward_at_once && !backward_at_once;
-}
-
-// Two sides are worth their room only while two blocks still fit a multiprocessor.
-static void try_sides(Search *s, Tile tile) {
-    try_threads(s, &tile);
-    tile.two_sided = true;
-    if (has_meeting(s->pass, &tile) && 2 * tile_bytes(s->pass, &tile) <= s->limits->shared_per_processor / 2)
-        try_threads(s, &tile);
-}
-
 // The bytes that neighbouring threads touch together at the early and late ends.
 static void access_bytes(const Pass *pass, const Tile *tile, int64_t *early, int64_t *late) {
     Stage stages[MAX_STAGES];
@@ -141,7 +125,7 @@ static void try_copies(Search *s, Tile tile) {
             Tile staged = tile;
             staged.staged_early = first;
             staged.staged_late = last;
-            try_sides(s, staged);
+            try_threads(s, &staged);
         }
 }
 

@@ -15,12 +15,10 @@ static const struct {
     const char *limits, *problem, *description;
 } KINDS[] = {
     {CLUSTERS, "c2c 4096 3", "* | *"},
-    {CLUSTERS, "c2c 4096 3", "* || *"},
-    {CLUSTERS, "r2c 60x126 3 inplace", "* || *"},
-    {CLUSTERS, "c2r 6000 3", "* || *"},
+    {CLUSTERS, "r2c 60x126 3 inplace", "* | *"},
+    {CLUSTERS, "c2r 6000 3", "* | *"},
     {CLUSTERS, "z2z 2048 3 convolve", "* | *"},
-    {CLUSTERS, "z2z 2048 3 convolve", "* || *"},
-    {CLUSTERS, "c2c 1151 5", "* || *"},
+    {CLUSTERS, "c2c 1151 5", "* | *"},
     {RELAYS, "c2c 64x64 16", "*handed over through L2\n*"},
     {RELAYS, "c2r 64x96 40", "*in a ring*"},
     {RELAYS, "c2c 4096 30 convolve", "*convolve*handed over*convolve*"},
@@ -28,8 +26,7 @@ static const struct {
     {RELAYS, "r2r 24x21 150 dst3 inplace", JOINED},
     {RELAYS, "d2d 10x12x20 20 dct1", JOINED},
     {RELAYS, "c2c 12x20 150 dct4", JOINED},
-    {RELAYS, "r2c 16x167 30", JOINED},
-    {RELAYS, "c2c 12x167 30 inverse norm=ortho", JOINED},
+    {RELAYS, "r2r 24x32 100 dct2 inverse norm=ortho in.shape=100,20,30", JOINED},
 };
 
 // Leaves the first choice with such a description in the environment.
