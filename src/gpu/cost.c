@@ -21,75 +21,76 @@ enum {
 enum { PROCESSORS_IN_GROUP = 16 };
 
 // Nanoseconds of one multiprocessor's share of the memory, for each of these.
-static const double DRAM_BYTE = 0.0354;
-static const double READ_STRETCH = 0.253;
-static const double WRITE_STRETCH = 0.237;
-static const double SHORT_BYTE = 0.0214;
-static const double PAGE = 1.51;
-static const double RAGGED_READ = 0.164; // stretches that share a sector with another block's
-static const double RAGGED_WRITE = 0.0595;
+static const double DRAM_BYTE = 0.0337;
+static const double READ_STRETCH = 0.203;
+static const double WRITE_STRETCH = 0.198;
+static const double SHORT_BYTE = 0.0213;
+static const double PAGE = 2.01;
+static const double RAGGED_READ = 0.222; // stretches that share a sector with another block's
+static const double RAGGED_WRITE = 0.0482;
 // More for each, when the loads in flight would fill all of shared memory.
-static const double CROWDED_BYTE = 0.00874;
-static const double CROWDED_PARTIAL_SECTOR = 1.17;
+static const double CROWDED_BYTE = 0.0109;
+static const double CROWDED_PARTIAL_SECTOR = 1.15;
 // The part by which ragged writes and pages get dearer with each further block of a cluster.
-static const double CLUSTER_RAGGED = 1.85;
-static const double CLUSTER_PAGE = 0.127;
+static const double CLUSTER_RAGGED = 1.32;
+static const double CLUSTER_PAGE = 0.0915;
 
 // Nanoseconds of its share of L2, and of the network that leads there and to other multiprocessors.
-static const double L2_READ_SECTOR = 0.0541;
-static const double L2_WRITE_SECTOR = 0.701;
-static const double L2_PARTIAL_SECTOR = 0.151;
-static const double L2_READ_LINE = 0.427;
-static const double L2_WRITE_LINE = 2;
-static const double NETWORK_READ_SECTOR = 0.158;
-static const double NETWORK_REMOTE_SECTOR = 1.4;
+static const double L2_READ_SECTOR = 0.0346;
+static const double L2_WRITE_SECTOR = 0.568;
+static const double L2_PARTIAL_SECTOR = 0.655;
+static const double L2_READ_LINE = 0.315;
+static const double L2_WRITE_LINE = 2.38;
+static const double NETWORK_READ_SECTOR = 0.173;
+static const double NETWORK_REMOTE_SECTOR = 1.25;
 
 // Nanoseconds of the multiprocessor itself.
 static const double INSTRUCTION = 0.122;
-static const double WAVEFRONT = 0.502;
-static const double BLOCK_START = 121;
-static const double CLUSTER_BLOCK_START = 797;
+static const double WAVEFRONT = 0.552;
+static const double BLOCK_START = 130;
+static const double CLUSTER_BLOCK_START = 877;
 // Instructions cost double in code of this length, which outgrows their cache.
 static const double LONG_CODE = 10000;
 // Repeated reads miss L1 half of the time when tables are this many times its size.
-static const double CROWDED_BY_TABLES = 17.6;
-static const double CROWDED_BY_LOADS = 0.805; // likewise, of what the resident blocks load
+static const double CROWDED_BY_TABLES = 14.7;
+static const double CROWDED_BY_LOADS = 0.717; // likewise, of what the resident blocks load
 
 // What a block waits for, in nanoseconds.
-static const double BLOCK_LATENCY = 87.8;
-static const double DRAM_LATENCY = 1260;
-static const double L1_FILL_LATENCY = 390; // loads in flight need room in L1
-static const double TABLE_LATENCY = 40;
-static const double STAGE_LATENCY = 167;
-static const double SERIAL_INSTRUCTION = 0.947;
-static const double MEETING_LATENCY = 1630;
-static const double HANDOVER_LATENCY = 170;
+static const double BLOCK_LATENCY = 175;
+static const double DRAM_LATENCY = 1390;
+static const double L1_FILL_LATENCY = 384; // loads in flight need room in L1
+static const double TABLE_LATENCY = 28.8;
+static const double STAGE_LATENCY = 280;
+static const double SERIAL_INSTRUCTION = 0.578;
+static const double MEETING_LATENCY = 1760;
+static const double HANDOVER_LATENCY = 70.4;
 // And how much of its own use of the multiprocessor and of the network it waits for.
-static const double OWN_WORK = 0.697;
-static const double OWN_TRAFFIC = 0.711;
+static const double OWN_WORK = 0.612;
+static const double OWN_TRAFFIC = 0.719;
 // Room stands idle while a cluster gathers: this part for each block, if each fills a multiprocessor.
-static const double CLUSTER_GATHERING = 0.0226;
+static const double CLUSTER_GATHERING = 0.0247;
 
-// The part that is added to a kernel's time with one resident warp, and with blocks
-// that have more threads, or in a cluster are fewer, than is nimble.
-static const double FEW_WARPS = 0.0633;
-static const double LARGE_BLOCKS = 0.0252;
-static const double CRAMPED_CLUSTER = 0.0582; // more, for such a cluster with the least L1
-static const double TIGHT_REGISTERS = 0.0122;
-static const double LONE_BLOCK = 0.0311;
-static const double MANY_REGISTERS = 0.154;
-static const double CRAMPED_L1 = 0.0433;
+// The part that is added to a kernel's time for each of these.
+static const double FEW_WARPS = 0.0549; // one resident warp
+static const double LONE_BLOCK = 0.0473;
+static const double LARGE_BLOCKS = 0.0305;    // more threads, or in a cluster fewer blocks, than is nimble
+static const double LITTLE_L1 = 0.0587;       // the least
+static const double CRAMPED_CLUSTER = 0.0535; // more, for such a cluster with the least L1
+static const double MANY_REGISTERS = 0.243;   // the most that a thread can have
 enum { NIMBLE_THREADS = 256, NIMBLE_RESIDENT = 4 };
 
 // The gap at which a relay's readers no longer wait, and the part that the square of a shortfall adds.
-static const double AMPLE_GAP = 1.29;
-static const double WAITING = 0.196;
-static const double WAITING_GROUPS = 0.439; // running groups at which half of the readers wait
+static const double AMPLE_GAP = 1.1;
+static const double WAITING = 0.441;
+static const double WAITING_GROUPS = 0.382; // running groups at which half of the readers wait
 
 // A kernel's start on the device, clearing counters before it, and either of them on the host.
-static const double KERNEL_START = 1950;
-static const double CLEARING = 5770;
+static const double KERNEL_START = 2080;
+static const double CLEARING = 6050;
 static const double HOST_LAUNCH = 2200;
+// More for a kernel of clusters, and for the first fetch of each instruction.
+static const double CLUSTER_START = 452;
+static const double COLD_INSTRUCTION = 0.374;
 
 // Padding against bank conflicts, as a part of the tile.
 static const double PADDING = 0.03;
@@ -165,19 +166,17 @@ static double overlap(const double *times, int count) {
     return sqrt(sqrt(sum));
 }
 
-// Resources overlap less well with few warps, little L1, or few and large blocks.
+// Resources overlap less well with few warps, little L1, many registers, or few and large blocks.
 static double unevenness(const Demand *d, int resident, double l1) {
     // A tile that is loaded from narrow or padded data needs less of L1.
     double cramped =
         LEAST_L1_BYTES / l1 * square(fmin(1, d->reads.lines * LINE_BYTES / d->blocks / d->shared_bytes));
-    int64_t warps = ceil_div((int64_t)resident * d->threads / WARP, SCHEDULERS);
-    int64_t registers = min64(REGISTER_FILE / SCHEDULERS / WARP / warps / REGISTER_GRANULE * REGISTER_GRANULE,
-                              MOST_REGISTERS);
-    double tightness = square(square((double)d->registers / (double)registers));
-    return 1 + TIGHT_REGISTERS * square(tightness) + LONE_BLOCK * (resident == 1) +
-           MANY_REGISTERS * square((double)d->registers / MOST_REGISTERS) + CRAMPED_L1 * cramped +
-           FEW_WARPS * WARP / (resident * d->threads) + (d->threads > NIMBLE_THREADS ? LARGE_BLOCKS : 0) +
-           (d->cluster > 1 && resident < NIMBLE_RESIDENT ? LARGE_BLOCKS + CRAMPED_CLUSTER * cramped : 0);
+    double part = FEW_WARPS * WARP / (resident * d->threads) + LITTLE_L1 * cramped +
+                  MANY_REGISTERS * square((double)d->registers / MOST_REGISTERS);
+    part += resident == 1 ? LONE_BLOCK : 0;
+    part += d->threads > NIMBLE_THREADS ? LARGE_BLOCKS : 0;
+    part += d->cluster > 1 && resident < NIMBLE_RESIDENT ? LARGE_BLOCKS + CRAMPED_CLUSTER * cramped : 0;
+    return 1 + part;
 }
 
 // The first readers of each group wait for its last writers, unless the gap is ample.
@@ -235,7 +234,8 @@ static double kernel_time(const Demand *d, const Limits *limits, int resident) {
                       each * exchange,
                       each * (d->cluster > 1 ? CLUSTER_BLOCK_START : BLOCK_START),
                       turns * stay};
-    return KERNEL_START + (d->hands_over ? CLEARING : 0) +
+    return KERNEL_START + (d->cluster > 1 ? CLUSTER_START : 0) + d->code * COLD_INSTRUCTION +
+           (d->hands_over ? CLEARING : 0) +
            overlap(times, sizeof times / sizeof *times) * unevenness(d, resident, l1) * waiting(d);
 }
 
@@ -275,7 +275,8 @@ double least_nanoseconds(const Job *job, const Limits *limits, int passes, int k
     double ends = side_bytes(job, &job->in) + side_bytes(job, &job->out);
     double memory =
         (spilled_bytes + (is_cached(job, limits) ? 0 : ends + 2 * middle * (kernels - 1))) * DRAM_BYTE;
-    double l2 = (ends / 2 + middle * (passes - 1)) * (L2_READ_SECTOR + L2_WRITE_SECTOR) / SECTOR_BYTES;
+    double l2 = (ends / 2 + middle * (passes - 1)) * ((L2_READ_SECTOR + L2_WRITE_SECTOR) / SECTOR_BYTES +
+                                                      (L2_READ_LINE + L2_WRITE_LINE) / LINE_BYTES);
     double times[] = {memory / limits->processors, l2 / limits->processors, kernels * BLOCK_LATENCY};
     return kernels * KERNEL_START + (passes > kernels ? CLEARING : 0) + overlap(times, 3);
 }

@@ -13,19 +13,21 @@ enum { ADDRESS_REGISTERS = 15, TWIDDLE_REGISTERS = 5, PRIME_REGISTERS = 8, PAIR_
 static const double UNEVEN_REGISTERS = 0.12;
 static const double FILTER_REGISTERS = 0.6;
 // What each line that a global access touches costs L1, in wavefronts.
-static const double LINE_WAVEFRONTS = 0.879;
+static const double LINE_WAVEFRONTS = 0.791;
 // Instructions to find each digit of a point that an unfolding stage stores.
-static const double UNFOLD_INSTRUCTIONS = 16.9;
+static const double UNFOLD_INSTRUCTIONS = 17.8;
 // Further sectors that a store of a halved digit touches, for each that it fills.
-static const double HALVED_REACH = 0.0876;
+static const double HALVED_REACH = 0.0697;
+// Sends in padded runs this short cost double, and the excess falls with the square of the length.
+static const double PADDED_RUN_BYTES = 83.2;
 // Digits that are no powers of two keep some bank conflicts.
-static const double UNEVEN_CONFLICTS = 0.347;
+static const double UNEVEN_CONFLICTS = 0.224;
 // A job that fits this part of L2 runs from it.
 static const double CACHED_PART = 0.5;
 static const double KEPT_TABLE_PART = 0.1;
 // For a prime digit: instructions to pad a seat, for each inner radix, and extra turns at the banks.
-static const double SEAT_INSTRUCTIONS = 5.21;
-static const double SEAT_CONFLICTS = 2.46;
+static const double SEAT_INSTRUCTIONS = 6.52;
+static const double SEAT_CONFLICTS = 1.79;
 enum { PAGE_BYTES = 2 << 20, BURST_BYTES = 64 };
 
 double job_points(const Job *job) {
@@ -247,6 +249,16 @@ static double remote_part(int cluster) {
     return 1 - 1.0 / cluster;
 }
 
+// If the receiver has butterflies along the fastest digit, even runs of it must be padded or conflict.
+static double padded_reach(const Count *c, const Stage *stage, int fastest) {
+    const Tile *tile = c->tile;
+    bool is_to_come = fastest < tile->radix_count && (fastest >= tile->cut) == (stage->share == 0);
+    double run = stage->extent[fastest] * point_bytes(c->pass->job);
+    return is_to_come && stage->extent[fastest] % 2 == 0
+               ? fmin(1, PADDED_RUN_BYTES * PADDED_RUN_BYTES / (run * run))
+               : 0;
+}
+
 // Neighbouring threads send to neighbouring points until they reach a digit that is shared out.
 static void add_exchange(const Count *c, const Stage *stage) {
     Order order = sending_order(c->pass, c->tile, stage);
@@ -260,8 +272,8 @@ static void add_exchange(const Count *c, const Stage *stage) {
     }
     stretch.aligned = stretch.bytes % SECTOR_BYTES == 0;
     double bytes = c->blocks * block_points(c->pass, c->tile) * element * remote_part(c->tile->cluster);
-    c->demand->remote_sectors +=
-        bytes / SECTOR_BYTES * overreach(stretch, WARP * element, SECTOR_BYTES, element);
+    double reach = overreach(stretch, WARP * element, SECTOR_BYTES, element);
+    c->demand->remote_sectors += bytes / SECTOR_BYTES * (reach + padded_reach(c, stage, order.digits[0]));
 }
 
 static int spare_registers(const Count *c, const Stage *stage, const Twiddles *twiddles) {

@@ -79,6 +79,17 @@ static size_t unavoidable_scratch(const Schedule *schedule, const Split *split) 
     return bytes;
 }
 
+// A work area holds about this much, or else the scratch of two transforms.
+static const double SLICE_SCRATCH_BYTES = 64 << 20;
+// Each kernel of each further slice starts on an empty GPU and drains it, which takes this long.
+static const double SLICE_NANOSECONDS = 6000;
+
+static double slicing_nanoseconds(const Schedule *schedule, size_t unavoidable) {
+    double slices = (double)schedule->scratch_bytes / fmax(SLICE_SCRATCH_BYTES, 2 * (double)unavoidable);
+    bool has_ring = schedule->launches->relay.slots;
+    return has_ring ? 0 : fmax(0, slices - 1) * schedule->launch_count * SLICE_NANOSECONDS;
+}
+
 // Finishes an arranged schedule whose tiles are chosen.
 static void settle(Schedule *schedule, const Candidate *c) {
     const Limits *limits = &schedule->limits;
@@ -90,8 +101,10 @@ static void settle(Schedule *schedule, const Candidate *c) {
         schedule->counter_bytes =
             max64((int64_t)schedule->counter_bytes, (int64_t)relay_counter_bytes(launch));
     }
-    schedule->nanoseconds = call_nanoseconds(schedule->nanoseconds, schedule_kernel_count(schedule),
-                                             unavoidable_scratch(schedule, &c->split), limits);
+    size_t unavoidable = unavoidable_scratch(schedule, &c->split);
+    schedule->nanoseconds =
+        call_nanoseconds(schedule->nanoseconds, schedule_kernel_count(schedule), unavoidable, limits) +
+        slicing_nanoseconds(schedule, unavoidable);
 }
 
 static double time_to_beat(const Search *s) {
