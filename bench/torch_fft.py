@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import math
 import statistics
 import time
 from collections.abc import Callable
@@ -11,7 +12,9 @@ import torch
 from suite import Row, parse_row, read_rows
 
 ROUNDS = 7
-CALLS_PER_ROUND = 20  # enough to hide the cost of synchronising
+# Either hides the cost of synchronising.
+CALLS_PER_ROUND = 20
+MICROSECONDS_PER_ROUND = 4000
 
 CASES = [
     "c2c 256 1",
@@ -41,12 +44,12 @@ def random_input(row: Row, device: str) -> torch.Tensor:
     )
 
 
-def microseconds_per_call(call: Callable[[], torch.Tensor], device: str) -> float:
+def microseconds_per_call(call: Callable[[], torch.Tensor], device: str, calls: int) -> float:
     start = time.perf_counter()
-    for _ in range(CALLS_PER_ROUND):
+    for _ in range(calls):
         call()
     getattr(torch, device).synchronize()
-    return (time.perf_counter() - start) / CALLS_PER_ROUND * 1e6
+    return (time.perf_counter() - start) / calls * 1e6
 
 
 def main() -> None:
@@ -63,8 +66,10 @@ def main() -> None:
     ratios = []
     for row in rows:
         call = row.call(library, random_input(row, options.device))
-        microseconds_per_call(call, options.device)  # plans, and fills the allocator's cache
-        median = statistics.median(microseconds_per_call(call, options.device) for _ in range(ROUNDS))
+        microseconds_per_call(call, options.device, 2)  # plans, and fills the allocator's cache
+        once = microseconds_per_call(call, options.device, 1)
+        calls = min(CALLS_PER_ROUND, math.ceil(MICROSECONDS_PER_ROUND / once))
+        median = statistics.median(microseconds_per_call(call, options.device, calls) for _ in range(ROUNDS))
         columns = [row.text, f"{median:.1f}"]
         if row.text in earlier:
             ratios.append(float(earlier[row.text]) / median)
