@@ -21,76 +21,77 @@ enum {
 enum { PROCESSORS_IN_GROUP = 16 };
 
 // Nanoseconds of one multiprocessor's share of the memory, for each of these.
-static const double DRAM_BYTE = 0.0337;
-static const double READ_STRETCH = 0.203;
-static const double WRITE_STRETCH = 0.198;
-static const double SHORT_BYTE = 0.0213;
-static const double PAGE = 2.01;
-static const double RAGGED_READ = 0.222; // stretches that share a sector with another block's
-static const double RAGGED_WRITE = 0.0482;
+static const double DRAM_BYTE = 0.0355;
+static const double READ_STRETCH = 0.26;
+static const double STREAMED_STRETCH = 0.6; // that a relay reads, with nothing fetched ahead
+static const double WRITE_STRETCH = 0.153;
+static const double SHORT_BYTE = 0.0218;
+static const double PAGE = 2.22;
+static const double RAGGED_READ = 0.295; // stretches that share a sector with another block's
+static const double RAGGED_WRITE = 0.0645;
 // More for each, when the loads in flight would fill all of shared memory.
-static const double CROWDED_BYTE = 0.0109;
-static const double CROWDED_PARTIAL_SECTOR = 1.15;
+static const double CROWDED_BYTE = 0.0074;
+static const double CROWDED_PARTIAL_SECTOR = 0.993;
 // The part by which ragged writes and pages get dearer with each further block of a cluster.
-static const double CLUSTER_RAGGED = 1.32;
-static const double CLUSTER_PAGE = 0.0915;
+static const double CLUSTER_RAGGED = 1.54;
+static const double CLUSTER_PAGE = 0.102;
 
 // Nanoseconds of its share of L2, and of the network that leads there and to other multiprocessors.
-static const double L2_READ_SECTOR = 0.0346;
-static const double L2_WRITE_SECTOR = 0.568;
-static const double L2_PARTIAL_SECTOR = 0.655;
-static const double L2_READ_LINE = 0.315;
-static const double L2_WRITE_LINE = 2.38;
-static const double NETWORK_READ_SECTOR = 0.173;
-static const double NETWORK_REMOTE_SECTOR = 1.25;
+static const double L2_READ_SECTOR = 0.0262;
+static const double L2_WRITE_SECTOR = 0.682;
+static const double L2_PARTIAL_SECTOR = 0.491;
+static const double L2_READ_LINE = 0.179;
+static const double L2_WRITE_LINE = 2.33;
+static const double NETWORK_READ_SECTOR = 0.211;
+static const double NETWORK_REMOTE_SECTOR = 1.24;
 
 // Nanoseconds of the multiprocessor itself.
-static const double INSTRUCTION = 0.122;
-static const double WAVEFRONT = 0.552;
-static const double BLOCK_START = 130;
-static const double CLUSTER_BLOCK_START = 877;
+static const double INSTRUCTION = 0.114;
+static const double WAVEFRONT = 0.507;
+static const double BLOCK_START = 198;
+static const double CLUSTER_BLOCK_START = 686;
 // Instructions cost double in code of this length, which outgrows their cache.
 static const double LONG_CODE = 10000;
 // Repeated reads miss L1 half of the time when tables are this many times its size.
-static const double CROWDED_BY_TABLES = 14.7;
-static const double CROWDED_BY_LOADS = 0.717; // likewise, of what the resident blocks load
+static const double CROWDED_BY_TABLES = 7.71;
+static const double CROWDED_BY_LOADS = 0.675; // likewise, of what the resident blocks load
 
 // What a block waits for, in nanoseconds.
-static const double BLOCK_LATENCY = 175;
-static const double DRAM_LATENCY = 1390;
-static const double L1_FILL_LATENCY = 384; // loads in flight need room in L1
-static const double TABLE_LATENCY = 28.8;
-static const double STAGE_LATENCY = 280;
-static const double SERIAL_INSTRUCTION = 0.578;
-static const double MEETING_LATENCY = 1760;
-static const double HANDOVER_LATENCY = 70.4;
+static const double BLOCK_LATENCY = 193;
+static const double DRAM_LATENCY = 1580;
+static const double L1_FILL_LATENCY = 303; // loads in flight need room in L1
+static const double TABLE_LATENCY = 50;
+static const double STAGE_LATENCY = 201;
+static const double SERIAL_INSTRUCTION = 0.434;
+static const double MEETING_LATENCY = 1520;
+static const double HANDOVER_LATENCY = 36.9;
 // And how much of its own use of the multiprocessor and of the network it waits for.
-static const double OWN_WORK = 0.612;
-static const double OWN_TRAFFIC = 0.719;
+static const double OWN_WORK = 0.678;
+static const double OWN_TRAFFIC = 0.716;
 // Room stands idle while a cluster gathers: this part for each block, if each fills a multiprocessor.
-static const double CLUSTER_GATHERING = 0.0247;
+static const double CLUSTER_GATHERING = 0.0306;
 
 // The part that is added to a kernel's time for each of these.
-static const double FEW_WARPS = 0.0549; // one resident warp
-static const double LONE_BLOCK = 0.0473;
-static const double LARGE_BLOCKS = 0.0305;    // more threads, or in a cluster fewer blocks, than is nimble
-static const double LITTLE_L1 = 0.0587;       // the least
-static const double CRAMPED_CLUSTER = 0.0535; // more, for such a cluster with the least L1
-static const double MANY_REGISTERS = 0.243;   // the most that a thread can have
+static const double FEW_WARPS = 0.0459; // one resident warp
+static const double LONE_BLOCK = 0.0387;
+static const double LARGE_BLOCKS = 0.0249;    // more threads, or in a cluster fewer blocks, than is nimble
+static const double LITTLE_L1 = 0.0801;       // the least
+static const double CRAMPED_CLUSTER = 0.0695; // more, for such a cluster with the least L1
+static const double MANY_REGISTERS = 0.251;   // the most that a thread can have
 enum { NIMBLE_THREADS = 256, NIMBLE_RESIDENT = 4 };
 
 // The gap at which a relay's readers no longer wait, and the part that the square of a shortfall adds.
-static const double AMPLE_GAP = 1.1;
-static const double WAITING = 0.441;
-static const double WAITING_GROUPS = 0.382; // running groups at which half of the readers wait
+static const double AMPLE_GAP = 1.06;
+static const double WAITING = 0.483;
+static const double WAITING_GROUPS = 0.326; // running groups at which half of the readers wait
 
 // A kernel's start on the device, clearing counters before it, and either of them on the host.
-static const double KERNEL_START = 2080;
-static const double CLEARING = 6050;
-static const double HOST_LAUNCH = 2200;
+static const double KERNEL_START = 1560;
+static const double CLEARING = 5370;
+static const double HOST_LAUNCH = 3200;
 // More for a kernel of clusters, and for the first fetch of each instruction.
-static const double CLUSTER_START = 452;
-static const double COLD_INSTRUCTION = 0.374;
+static const double CLUSTER_START = 443;
+static const double COLD_INSTRUCTION = 0.314;
 
 // Padding against bank conflicts, as a part of the tile.
 static const double PADDING = 0.03;
@@ -150,8 +151,8 @@ static double memory_time(const Demand *d, const Limits *limits, int resident) {
     double disorder = bytes * CROWDED_BYTE +
                       (d->writes.dram_bytes > 0 ? d->writes.partial_sectors * CROWDED_PARTIAL_SECTOR : 0);
     int further = d->cluster - 1;
-    double stretches = d->reads.stretches * READ_STRETCH + d->writes.stretches * WRITE_STRETCH +
-                       d->reads.ragged * RAGGED_READ +
+    double stretches = d->reads.stretches * (d->hands_over ? STREAMED_STRETCH : READ_STRETCH) +
+                       d->writes.stretches * WRITE_STRETCH + d->reads.ragged * RAGGED_READ +
                        d->writes.ragged * RAGGED_WRITE * (1 + CLUSTER_RAGGED * further) +
                        (d->reads.short_bytes + d->writes.short_bytes) * SHORT_BYTE;
     return bytes * DRAM_BYTE + crowding * disorder + stretches +
