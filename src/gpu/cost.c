@@ -1,5 +1,5 @@
-// Constants are fitted to timings of candidate schedules on an H100, for each multiprocessor, and
-// are taken to scale with their number.
+// Constants are fitted together, to rank timed candidate schedules. They are an H100's, for each
+// multiprocessor, and are taken to scale with their number.
 #include "gpu/cost.h"
 
 #include "math/integer.h"
