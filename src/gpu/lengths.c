@@ -12,7 +12,7 @@ enum { LARGEST_INNER_FACTOR = 19, LONGEST_WITH_PRIME = 1 << 22 };
 enum { INNER_CAP = 16 }; // radices that leave the registers room for the convolution
 
 // What each point of a convolution costs more for each odd factor of its length, and for having any.
-// They are fitted to timings of the lengths near twice 47 primes.
+// They are fitted to timings of the lengths near twice some forty primes.
 static const double THREE_COST = 1.016;
 static const double FIVE_COST = 1.021;
 static const double SEVEN_COST = 1.05;
