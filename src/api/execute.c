@@ -89,7 +89,7 @@ USUAL skfft_status run_pipeline(Execution *execution, const Pipeline *pipeline) 
         run->buffers[BUFFER_SCRATCH] = aligned + pipeline->lowered.temporary_bytes;
     }
     for (int i = 0; i < pipeline->lowered.count; i++) {
-        run->inverse = pipeline->lowered.stages[i].inverse != execution->reversed;
+        run->inverse = pipeline->lowered.jobs[i].inverse != execution->reversed;
         if (pipeline->tasks[i])
             TRY(device->engine->run(device, pipeline->tasks[i], run));
     }

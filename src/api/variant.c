@@ -4,8 +4,7 @@
 #include "support/error.h"
 
 enum {
-    // What a plan promises to stay within, unless two transforms need more, less room to align it.
-    WORK_LIMIT = (64 << 20) - WORK_ALIGNMENT,
+    WORK_LIMIT = PROMISED_WORK_BYTES - WORK_ALIGNMENT, // which leaves room to align it
     // Slices of a multiple of this many members keep the alignment that the buffers have.
     SLICE_GRAIN = 16,
 };
@@ -19,7 +18,7 @@ typedef struct {
 static void join_tasks(const Scheduler *scheduler, const Lowered *lowered, Task **tasks) {
     const Device *device = scheduler->device;
     for (int i = 1; device->engine->join && i < lowered->count; i++) {
-        if (lowered->stages[i - 1].inverse != lowered->stages[i].inverse)
+        if (lowered->jobs[i - 1].inverse != lowered->jobs[i].inverse)
             continue;
         Task *joined = device->engine->join(device, scheduler->arena, tasks[i - 1], tasks[i]);
         if (joined) {
@@ -34,7 +33,7 @@ static skfft_status schedule(const Scheduler *scheduler, const Canonical *proble
     Lowered lowered = lower_problem(scheduler->arena, device, problem, scheduler->in_place);
     Task **tasks = ARENA_NEW(scheduler->arena, Task *, lowered.count);
     for (int i = 0; i < lowered.count; i++)
-        TRY(device->engine->schedule(device, scheduler->arena, &lowered.stages[i].job, &tasks[i]));
+        TRY(device->engine->schedule(device, scheduler->arena, &lowered.jobs[i].job, &tasks[i]));
     join_tasks(scheduler, &lowered, tasks);
     int64_t scratch_bytes = 0;
     for (int i = 0; i < lowered.count; i++)

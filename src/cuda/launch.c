@@ -20,7 +20,7 @@ static unsigned set_attributes(CUlaunchAttribute *attributes, const Kernel *kern
     return count;
 }
 
-static skfft_status start(const Launch *launch, const Run *run) {
+static skfft_status start(const LoadedKernel *launch, const Run *run) {
     const Kernel *kernel = &launch->kernel;
     uint64_t values[kernel->argument_count];
     void *arguments[kernel->argument_count];

@@ -17,12 +17,12 @@ typedef struct {
     Arena scratch;
     Kernel kernel;
     bool spliced;
-} Generator;
+} Preparation;
 
 typedef struct {
     pthread_t thread;
     const Context *context;
-    const Launch *launch;
+    const LoadedKernel *launch;
 } Compiler;
 
 typedef struct {
@@ -54,34 +54,34 @@ static skfft_status fill_slot(Slot *slot, const Argument *argument, Cache *cache
 }
 
 static skfft_status generate_next(void *data) {
-    Generator *generator = data;
-    const GpuTask *task = generator->task;
-    Kernel *kernel = &generator->kernel;
-    *kernel = generate_kernel(&generator->scratch, task->schedule, task->launch_count);
-    generator->spliced = generator->wrappers->data && calls_back(kernel->ptx);
-    if (generator->spliced) {
-        kernel->ptx = splice_kernel(&generator->scratch, generator->wrappers->data, kernel->ptx);
+    Preparation *preparation = data;
+    const GpuTask *task = preparation->task;
+    Kernel *kernel = &preparation->kernel;
+    *kernel = generate_kernel(&preparation->scratch, task->schedule, task->launch_count);
+    preparation->spliced = preparation->wrappers->data && calls_back(kernel->ptx);
+    if (preparation->spliced) {
+        kernel->ptx = splice_kernel(&preparation->scratch, preparation->wrappers->data, kernel->ptx);
         kernel->starts_early = false; // the compiler may hoist a callback's read-only loads over the wait
     }
     return SKFFT_OK;
 }
 
 static skfft_status make_launches(void *data) {
-    Generator *generator = data;
-    GpuTask *task = generator->task;
-    Cache *cache = &generator->context->cache;
-    const Kernel *kernel = &generator->kernel;
+    Preparation *preparation = data;
+    GpuTask *task = preparation->task;
+    Cache *cache = &preparation->context->cache;
+    const Kernel *kernel = &preparation->kernel;
     int count = schedule_kernel_count(task->schedule);
-    task->launches = ARENA_NEW(&task->loaded, Launch, count);
+    task->launches = ARENA_NEW(&task->loaded, LoadedKernel, count);
     while (task->launch_count < count) {
-        TRY(arena_run(&generator->scratch, generate_next, generator));
+        TRY(arena_run(&preparation->scratch, generate_next, preparation));
         if (kernel->blocks > INT32_MAX)
             return fail(SKFFT_INVALID_SIZE,
                         "the problem needs more blocks than a launch has: split the batch");
         Slot *slots = ARENA_NEW(&task->loaded, Slot, kernel->argument_count);
-        Launch *launch = &task->launches[task->launch_count++];
-        *launch = (Launch){.kernel = *kernel, .slots = slots};
-        launch->toolkit_capability = generator->spliced ? generator->context->capability : 0;
+        LoadedKernel *launch = &task->launches[task->launch_count++];
+        *launch = (LoadedKernel){.kernel = *kernel, .slots = slots};
+        launch->toolkit_capability = preparation->spliced ? preparation->context->capability : 0;
         launch->kernel.ptx = NULL;
         launch->kernel.arguments = NULL;
         TRY(module_take(cache, kernel->ptx, &launch->module));
@@ -91,11 +91,11 @@ static skfft_status make_launches(void *data) {
     return SKFFT_OK;
 }
 
-static skfft_status prepare(const Launch *launch) {
+static skfft_status prepare(const LoadedKernel *launch) {
     return module_prepare(launch->module, &launch->kernel, launch->toolkit_capability);
 }
 
-static skfft_status compile_visiting(const Context *context, const Launch *launch) {
+static skfft_status compile_visiting(const Context *context, const LoadedKernel *launch) {
     RETURN_VISITING(context, TO_MANAGE, prepare(launch));
 }
 
@@ -107,9 +107,9 @@ static void *compile_ahead(void *data) {
 }
 
 static skfft_status start_task(Loader *loader, GpuTask *task) {
-    Generator generator = {.context = loader->context, .wrappers = &loader->wrappers, .task = task};
-    skfft_status status = arena_run(&task->loaded, make_launches, &generator);
-    arena_release(&generator.scratch);
+    Preparation preparation = {.context = loader->context, .wrappers = &loader->wrappers, .task = task};
+    skfft_status status = arena_run(&task->loaded, make_launches, &preparation);
+    arena_release(&preparation.scratch);
     for (int i = 0; status == SKFFT_OK && i < task->launch_count; i++) {
         if (loader->compiler_count == MAX_COMPILERS || module_is_compiled(task->launches[i].module))
             continue;
@@ -149,7 +149,7 @@ static skfft_status bind_table(const Loader *loader, Slot *slot) {
 }
 
 static skfft_status bind_tables(Loader *loader, GpuTask *task) {
-    for (const Launch *launch = task->launches; launch < task->launches + task->launch_count; launch++)
+    for (const LoadedKernel *launch = task->launches; launch < task->launches + task->launch_count; launch++)
         for (int i = 0; i < launch->kernel.argument_count; i++)
             if (launch->slots[i].table)
                 TRY(bind_table(loader, &launch->slots[i]));
@@ -196,7 +196,7 @@ void task_unload(const Device *device, Task *task) {
     (void)device;
     GpuTask *own = (GpuTask *)task;
     for (int i = 0; i < own->launch_count; i++) {
-        const Launch *launch = &own->launches[i];
+        const LoadedKernel *launch = &own->launches[i];
         cache_drop(launch->module);
         for (int j = 0; j < launch->kernel.argument_count; j++)
             cache_drop(launch->slots[j].table);

@@ -15,7 +15,7 @@ typedef struct {
     Resource *module;
     int toolkit_capability; // as module_prepare takes it
     Slot *slots;
-} Launch;
+} LoadedKernel;
 
 typedef struct {
     Task task;
@@ -23,7 +23,7 @@ typedef struct {
     const Job *job;
     Arena loaded; // holds the launches
     int launch_count;
-    Launch *launches;
+    LoadedKernel *launches;
 } GpuTask;
 
 skfft_status task_load(const Device *device, Task **tasks, int count, HostDft *dft);

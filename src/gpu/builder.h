@@ -26,7 +26,6 @@ typedef struct {
 } Item;
 
 // Numbering (items.c)
-Value thread_of(const Builder *b);
 Value rank_of(const Builder *b);
 Deal deal_of(const Builder *b, int s);
 // Finds the digits of the butterfly of stage s that this thread has in a round.

@@ -29,11 +29,9 @@ static bool can_join(const Schedule *first, const Schedule *second) {
 
 // Gives the launch its fastest tiles, and returns its nanoseconds.
 static double choose_tiles(Arena *arena, const Limits *limits, Launch *launch) {
-    Shortlist *lists[LINKS];
-    for (int p = 0; p < LINKS; p++) {
-        lists[p] = ARENA_NEW(arena, Shortlist, RELAY_SIZES);
+    Shortlist lists[LINKS][RELAY_SIZES];
+    for (int p = 0; p < LINKS; p++)
         find_tiles(limits, &launch->passes[p], lists[p], 1, INFINITY);
-    }
     double best = INFINITY;
     for (int size = 0; size < RELAY_SIZES; size++) {
         if (!lists[0][size].count || !lists[1][size].count)

@@ -46,14 +46,14 @@ void write_slot(const Builder *b, const Item *item, int share, bool is_real, Val
 // Each exchange has a mailbox that counts the bytes of this block's share. The last block's may be short.
 void open_mailboxes(const Builder *b) {
     Function *f = b->f;
-    Value leader = ir_if(f, ir_below(f, thread_of(b), 1));
+    Value leader = if_leader(b->g, YES);
     for (int number = 0; number < (b->pass->kind == JOB_CONVOLVE ? 2 : 1); number++)
         ir_effect(f, OP_MAILBOX, mailbox_in(b, shared_base(b), number), NONE);
     ir_end(f, leader);
     // The compiler has the whole warp make a mailbox, so race checkers want a barrier before one thread uses
     // it.
     ir_effect(f, OP_BARRIER, NONE, NONE);
-    leader = ir_if(f, ir_below(f, thread_of(b), 1));
+    leader = if_leader(b->g, YES);
     for (int s = 0, number = 0; s < b->stage_count; s++) {
         if (!exchanges_after(b->stages, b->stage_count, s))
             continue;

@@ -18,6 +18,16 @@ typedef struct {
 // Addresses in shared memory, of this block or another, fit 32 bits.
 static const Range SHARED_RANGE = {0, 1 << 30};
 
+static inline Value thread_of(const Generator *g) {
+    return ir_given(g->port.f, OP_THREAD, 0, (Range){0, g->kernel->threads - 1});
+}
+
+// Starts what only the block's first thread does.
+static inline Value if_leader(const Generator *g, Value also) {
+    Function *f = g->port.f;
+    return ir_if(f, ir_and(f, also, ir_below(f, thread_of(g), 1)));
+}
+
 // Arguments and global memory (arguments.c)
 void start_generator(Generator *g, Function *f, const Schedule *schedule, Kernel *kernel);
 Value buffer_pointer(Generator *g, Buffer buffer, int64_t offset);

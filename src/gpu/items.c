@@ -2,17 +2,13 @@
 #include "gpu/builder.h"
 #include "math/integer.h"
 
-Value thread_of(const Builder *b) {
-    return ir_given(b->f, OP_THREAD, 0, (Range){0, b->tile->threads - 1});
-}
-
 Value rank_of(const Builder *b) {
     return ir_given(b->f, OP_RANK, 0, (Range){0, b->tile->cluster - 1});
 }
 
 // The compiler would otherwise keep what two stages both compute in registers, and spill it.
 static Value thread_in_stage(const Builder *b, int s) {
-    Value thread = s ? ir_term(b->f, hidden_zero(b->g), s, thread_of(b)) : thread_of(b);
+    Value thread = s ? ir_term(b->f, hidden_zero(b->g), s, thread_of(b->g)) : thread_of(b->g);
     return ir_within(b->f, thread, b->tile->threads);
 }
 

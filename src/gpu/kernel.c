@@ -68,15 +68,6 @@ static void generate_lone_pass(Generator *g, const Launch *launch) {
 
 // Passes that share a kernel
 
-static Value thread_in_block(const Generator *g) {
-    return ir_given(g->port.f, OP_THREAD, 0, (Range){0, g->kernel->threads - 1});
-}
-
-static Value if_leader(Generator *g, Value also) {
-    Function *f = g->port.f;
-    return ir_if(f, ir_and(f, also, ir_below(f, thread_in_block(g), 1)));
-}
-
 // The counter of a pass's finished tiles in a group.
 static Value counter_of(Generator *g, const Launch *launch, Value group, int pass) {
     Value first = buffer_pointer(g, BUFFER_SCRATCH, 0);
@@ -176,7 +167,7 @@ static void generate_clearing(Generator *g, const Launch *launch) {
     g->kernel->blocks = (int64_t)relay_counter_bytes(launch) / COUNTER_ALIGNMENT;
     Value block = ir_given(f, OP_BLOCK, 0, (Range){0, INT32_MAX});
     Value own = ir_term(f, block, COUNTER_ALIGNMENT, buffer_pointer(g, BUFFER_SCRATCH, 0));
-    own = ir_term(f, thread_in_block(g), sizeof(uint32_t), own);
+    own = ir_term(f, thread_of(g), sizeof(uint32_t), own);
     ir_store(f, (Access){.space = SPACE_GLOBAL}, own, YES, (Complex){ir_integer(f, 0), NONE});
 }
 

@@ -79,13 +79,11 @@ static size_t unavoidable_scratch(const Schedule *schedule, const Split *split) 
     return bytes;
 }
 
-// A work area holds about this much, or else the scratch of two transforms.
-static const double SLICE_SCRATCH_BYTES = 64 << 20;
 // Each kernel of each further slice starts on an empty GPU and drains it, which takes this long.
 static const double SLICE_NANOSECONDS = 6000;
 
 static double slicing_nanoseconds(const Schedule *schedule, size_t unavoidable) {
-    double slices = (double)schedule->scratch_bytes / fmax(SLICE_SCRATCH_BYTES, 2 * (double)unavoidable);
+    double slices = (double)schedule->scratch_bytes / fmax(PROMISED_WORK_BYTES, 2 * (double)unavoidable);
     bool has_ring = schedule->launches->relay.slots;
     return has_ring ? 0 : fmax(0, slices - 1) * schedule->launch_count * SLICE_NANOSECONDS;
 }

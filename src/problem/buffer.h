@@ -20,6 +20,9 @@ typedef enum {
 // The buffers before the work area are the ones that a problem describes.
 enum { PROBLEM_BUFFERS = BUFFER_TEMPORARY };
 
+// What a work area stays within, unless two transforms need more.
+enum { PROMISED_WORK_BYTES = 64 << 20 };
+
 static inline bool is_factor(Buffer buffer) {
     return buffer == BUFFER_IN_MULTIPLIER || buffer == BUFFER_OUT_MULTIPLIER || buffer == BUFFER_FILTER;
 }

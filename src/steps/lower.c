@@ -256,11 +256,11 @@ Lowered lower_problem(Arena *arena, const Device *device, const Canonical *probl
         lowered.temporary_bytes = place_data(drafts, lowering.count, problem, in_place);
     }
     lowered.count = lowering.count;
-    lowered.stages = ARENA_NEW(arena, Stage, lowered.count);
+    lowered.jobs = ARENA_NEW(arena, DirectedJob, lowered.count);
     for (int i = 0; i < lowered.count; i++) {
-        lowered.stages[i] = (Stage){drafts[i].job, drafts[i].inverse};
+        lowered.jobs[i] = (DirectedJob){drafts[i].job, drafts[i].inverse};
         if (takes_parts_separately(&drafts[i]))
-            split_parts(&lowered.stages[i].job);
+            split_parts(&lowered.jobs[i].job);
     }
     return lowered;
 }

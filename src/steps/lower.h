@@ -9,11 +9,11 @@ enum { WORK_ALIGNMENT = 256 };
 typedef struct {
     Job job;
     bool inverse; // for Run.inverse, when the call keeps the problem's direction
-} Stage;
+} DirectedJob;
 
 typedef struct {
     int count;
-    Stage *stages;
+    DirectedJob *jobs;
     int64_t temporary_bytes; // a multiple of WORK_ALIGNMENT
 } Lowered;
 
