@@ -4,6 +4,7 @@
 #include "support/error.h"
 
 #include <limits.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +19,9 @@ enum {
     LARGEST_BLOCK = 1024,
     LAST_CHOICE = 9999, // the scheduler keeps a ranking this long
 };
+
+// About an L4's. Devices that share the host's memory may report far too little, or nothing.
+static const double SLOWEST_MEMORY = 5;
 
 static const char SPACES[] = " \t\r\n";
 
@@ -48,6 +52,8 @@ skfft_status limits_of_device(CUdevice device, Cache *cache, Limits *limits, int
     int minor = 0;
     int l2_bytes = 0;
     int has_clusters = 0;
+    int memory_kilohertz = 0;
+    int bus_bits = 0;
     const struct {
         CUdevice_attribute attribute;
         int *value;
@@ -55,6 +61,8 @@ skfft_status limits_of_device(CUdevice device, Cache *cache, Limits *limits, int
         {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, &major},
         {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, &minor},
         {CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, &l2_bytes},
+        {CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, &memory_kilohertz},
+        {CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, &bus_bits},
         {CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH, &has_clusters},
         {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, &limits->processors},
         {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, &limits->threads_per_processor},
@@ -70,6 +78,8 @@ skfft_status limits_of_device(CUdevice device, Cache *cache, Limits *limits, int
                     "the GPU has compute capability %d.%d and 7.5 is needed: set SKFFT_DEVICE=cpu", major,
                     minor);
     limits->l2_bytes = l2_bytes;
+    double bytes_a_cycle = 2.0 * bus_bits / CHAR_BIT; // on both edges of the clock
+    limits->memory_speed = fmax(SLOWEST_MEMORY, bytes_a_cycle * memory_kilohertz / 1e6 / limits->processors);
     limits->cluster_blocks = 1;
     limits->target = *capability >= ASYNC_COPY_TARGET ? ASYNC_COPY_TARGET : OLDEST_TARGET;
     if (*capability < CLUSTER_TARGET || driver.version < CLUSTER_DRIVER)

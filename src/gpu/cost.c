@@ -20,18 +20,18 @@ enum {
 // Most groups of an H100 have this many multiprocessors, and the others two more.
 enum { PROCESSORS_IN_GROUP = 16 };
 
-// Nanoseconds of one multiprocessor's share of the memory, for each of these.
-static const double DRAM_BYTE = 0.0355;
-static const double READ_STRETCH = 0.26;
-static const double STREAMED_STRETCH = 0.6; // that a relay reads, with nothing fetched ahead
-static const double WRITE_STRETCH = 0.153;
-static const double SHORT_BYTE = 0.0218;
-static const double PAGE = 2.22;
-static const double RAGGED_READ = 0.295; // stretches that share a sector with another block's
-static const double RAGGED_WRITE = 0.0645;
+// The bytes that the memory could move at its peak, in the time that each of these takes.
+static const double DRAM_BYTE = 0.902;
+static const double READ_STRETCH = 6.6;
+static const double STREAMED_STRETCH = 15.2; // that a relay reads, with nothing fetched ahead
+static const double WRITE_STRETCH = 3.89;
+static const double SHORT_BYTE = 0.554;
+static const double PAGE = 56.4;
+static const double RAGGED_READ = 7.49; // stretches that share a sector with another block's
+static const double RAGGED_WRITE = 1.64;
 // More for each, when the loads in flight would fill all of shared memory.
-static const double CROWDED_BYTE = 0.0074;
-static const double CROWDED_PARTIAL_SECTOR = 0.993;
+static const double CROWDED_BYTE = 0.188;
+static const double CROWDED_PARTIAL_SECTOR = 25.2;
 // The part by which ragged writes and pages get dearer with each further block of a cluster.
 static const double CLUSTER_RAGGED = 1.54;
 static const double CLUSTER_PAGE = 0.102;
@@ -143,6 +143,10 @@ static double l1_misses(double bytes, double half_missed) {
     return crowding / (1 + crowding);
 }
 
+static double moving_time(double bytes, const Limits *limits) {
+    return bytes / limits->memory_speed / limits->processors;
+}
+
 // The more data the resident blocks have on its way, the less orderly the memory's work, above all
 // for sectors that are written in parts. A cluster's stretches have fewer neighbours in flight.
 static double memory_time(const Demand *d, const Limits *limits, int resident) {
@@ -155,8 +159,8 @@ static double memory_time(const Demand *d, const Limits *limits, int resident) {
                        d->writes.stretches * WRITE_STRETCH + d->reads.ragged * RAGGED_READ +
                        d->writes.ragged * RAGGED_WRITE * (1 + CLUSTER_RAGGED * further) +
                        (d->reads.short_bytes + d->writes.short_bytes) * SHORT_BYTE;
-    return bytes * DRAM_BYTE + crowding * disorder + stretches +
-           (d->reads.pages + d->writes.pages) * PAGE * (1 + CLUSTER_PAGE * further);
+    double pages = (d->reads.pages + d->writes.pages) * PAGE * (1 + CLUSTER_PAGE * further);
+    return moving_time(bytes * DRAM_BYTE + crowding * disorder + stretches + pages, limits);
 }
 
 // The busiest resource sets the time, and others that are nearly as busy add to it.
@@ -228,7 +232,7 @@ static double kernel_time(const Demand *d, const Limits *limits, int resident) {
         each *= idle;
         turns *= idle;
     }
-    double times[] = {memory_time(d, limits, resident) / limits->processors,
+    double times[] = {memory_time(d, limits, resident),
                       l2 / limits->processors,
                       each * network,
                       each * issue,
@@ -257,7 +261,7 @@ bool may_beat(Demand sketch, const Limits *limits, double nanoseconds) {
 }
 
 static double scratch_time(size_t bytes, const Limits *limits) {
-    return 2 * fmax(0, (double)bytes - MODEST_SCRATCH_BYTES) * DRAM_BYTE / limits->processors;
+    return moving_time(2 * fmax(0, (double)bytes - MODEST_SCRATCH_BYTES), limits);
 }
 
 double call_nanoseconds(double on_device, int launches, size_t scratch_bytes, const Limits *limits) {
@@ -278,6 +282,6 @@ double least_nanoseconds(const Job *job, const Limits *limits, int passes, int k
         (spilled_bytes + (is_cached(job, limits) ? 0 : ends + 2 * middle * (kernels - 1))) * DRAM_BYTE;
     double l2 = (ends / 2 + middle * (passes - 1)) * ((L2_READ_SECTOR + L2_WRITE_SECTOR) / SECTOR_BYTES +
                                                       (L2_READ_LINE + L2_WRITE_LINE) / LINE_BYTES);
-    double times[] = {memory / limits->processors, l2 / limits->processors, kernels * BLOCK_LATENCY};
+    double times[] = {moving_time(memory, limits), l2 / limits->processors, kernels * BLOCK_LATENCY};
     return kernels * KERNEL_START + (passes > kernels ? CLEARING : 0) + overlap(times, 3);
 }

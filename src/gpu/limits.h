@@ -13,4 +13,5 @@ typedef struct {
     int cluster_blocks;       // the largest cluster: 1 without clusters, else 8 or 16
     int f64_slowdown;         // f32 rate over f64 rate
     int64_t l2_bytes;
+    double memory_speed; // at its peak, in bytes a nanosecond for each multiprocessor
 } Limits;

@@ -7,10 +7,10 @@
 enum { KIBIBYTE = 1024, MEBIBYTE_SHIFT = 20, GIBIBYTE_SHIFT = 30 };
 
 static const Model MODELS[] = {
-    {75, "Simulated T4", 40, 1024, 64 * KIBIBYTE, 1, 32, 4, 16},
-    {80, "Simulated A100", 108, 2048, 164 * KIBIBYTE, 1, 2, 40, 40},
-    {90, "Simulated H100", 132, 2048, 228 * KIBIBYTE, 16, 2, 50, 80},
-    {120, "Simulated RTX 5090", 170, 1536, 100 * KIBIBYTE, 8, 64, 96, 32},
+    {75, "Simulated T4", 40, 1024, 64 * KIBIBYTE, 1, 32, 4, 16, 5001, 256},
+    {80, "Simulated A100", 108, 2048, 164 * KIBIBYTE, 1, 2, 40, 40, 1215, 5120},
+    {90, "Simulated H100", 132, 2048, 228 * KIBIBYTE, 16, 2, 50, 80, 2619, 5120},
+    {120, "Simulated RTX 5090", 170, 1536, 100 * KIBIBYTE, 8, 64, 96, 32, 14001, 512},
 };
 
 static const Model *devices[MAX_DEVICES];
@@ -114,6 +114,8 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
         int value;
     } answers[] = {
         {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, model->processors},
+        {CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, model->memory_megahertz * 1000},
+        {CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, model->bus_bits},
         {CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, model->l2_mebibytes << MEBIBYTE_SHIFT},
         {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, model->threads_per_processor},
         {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, model->capability / 10},

@@ -30,6 +30,7 @@ typedef struct {
     const char *name;
     int processors, threads_per_processor, shared_per_processor, cluster_blocks, f64_slowdown;
     int l2_mebibytes, memory_gibibytes;
+    int memory_megahertz, bus_bits;
 } Model;
 
 typedef struct Object {
