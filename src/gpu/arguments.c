@@ -122,6 +122,7 @@ static void store(Port *port, const View *view, const Point *point, Complex valu
 }
 
 void start_generator(Generator *g, Function *f, const Schedule *schedule, Kernel *kernel) {
+    f->has_one_pipe = true;
     *g =
         (Generator){.port = {f, load, store, by_direction, variable}, .schedule = schedule, .kernel = kernel};
 }

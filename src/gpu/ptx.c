@@ -145,9 +145,9 @@ static void print_effect(Printer *p, Value v, const Node *node) {
         line(p, "fence.mbarrier_init.release.cluster");
         break;
     case OP_SEND: {
-        Register re = in_register(p, x[2], bank_of(p, x[2]));
+        Register re = outgoing(p, x[2]);
         line(p, "st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.v2.$t $a, {$r, $r}, $a", x[0], re,
-             in_register(p, x[3], bank_of(p, x[3])), x[1]);
+             outgoing(p, x[3]), x[1]);
         break;
     }
     case OP_RECEIVE:

@@ -82,6 +82,23 @@ Register in_register(Printer *p, Value value, Bank bank) {
     return r;
 }
 
+// Negating an operand is free, but negating a result is not. So the operation is printed again with other
+// signs, and the assembler drops the first.
+Register outgoing(Printer *p, Value value) {
+    const Node *node = ir_node(p->f, value);
+    const Value *x = node->operand;
+    if (value > 0 || (node->op != OP_ADD && node->op != OP_MUL && node->op != OP_FMA))
+        return in_register(p, value, bank_of(p, value));
+    Register r = new_register(p, bank_of(p, value));
+    if (node->op == OP_ADD)
+        line(p, "sub.rn.$t $r, $v, $v", r, -x[1], x[0]);
+    else if (node->op == OP_MUL)
+        line(p, "mul.rn.$t $r, $v, $v", r, x[0], -x[1]);
+    else
+        line(p, "fma.rn.$t $r, $v, $v, $v", r, x[0], -x[1], -x[2]);
+    return r;
+}
+
 static void put_value(Printer *p, Line *out, Value value, Bank bank) {
     const Node *node = ir_node(p->f, value);
     if (node->op == OP_REAL)

@@ -19,6 +19,8 @@ Register new_register(Printer *p, Bank bank);
 Bank bank_of(const Printer *p, Value value);
 // The value in a register of this bank, converted or negated first if need be.
 Register in_register(Printer *p, Value value, Bank bank);
+// A real that is to leave the thread, in a register.
+Register outgoing(Printer *p, Value value);
 
 // Prints one instruction. In the format,
 //   $v is a Value, $w a Value as 32 bits, and $x a Value as 64 bits

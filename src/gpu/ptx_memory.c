@@ -69,9 +69,9 @@ void print_load(Printer *p, Value load) {
 
 static Register as_single(Printer *p, Value value) {
     if (p->f->precision == SKFFT_F32)
-        return in_register(p, value, BANK_32);
+        return outgoing(p, value);
     Register single = new_register(p, BANK_32);
-    line(p, "cvt.rn.f32.f64 $r, $r", single, in_register(p, value, BANK_64));
+    line(p, "cvt.rn.f32.f64 $r, $r", single, outgoing(p, value));
     return single;
 }
 
@@ -91,7 +91,7 @@ static void round_to_bfloat(Printer *p, Register to, Register single) {
 
 static Register narrow(Printer *p, Value value, skfft_type type) {
     if (!needs_conversion(p, type))
-        return in_register(p, value, STORAGE[type].bank);
+        return type == SKFFT_DEFAULT_TYPE ? in_register(p, value, BANK_32) : outgoing(p, value);
     Register single = as_single(p, value);
     if (type == SKFFT_F32)
         return single;

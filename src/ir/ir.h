@@ -98,6 +98,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     skfft_type precision; // of every real
+    bool has_one_pipe;    // for all arithmetic, so that an addition is no cheaper than a multiply-add
     Node *nodes;
     int count, capacity;
     Value *buckets;
@@ -130,6 +131,8 @@ typedef struct {
 
 Complex complex_add(Function *f, Complex a, Complex b);
 Complex complex_sub(Function *f, Complex a, Complex b);
+// a and b become a + b and a - b.
+void complex_add_and_sub(Function *f, Complex *a, Complex *b);
 Complex complex_mul(Function *f, Complex a, Complex b);
 Complex complex_scale(Function *f, Complex a, Value factor);
 static inline Complex conjugate(Complex a) {

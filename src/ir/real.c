@@ -115,6 +115,38 @@ Complex complex_sub(Function *f, Complex a, Complex b) {
     return complex_add(f, a, (Complex){-b.re, -b.im});
 }
 
+// Each part of a twiddled point is such a sum.
+static bool is_two_products(const Function *f, Value a) {
+    const Value *operand = ir_node(f, a)->operand;
+    return ir_node(f, a)->op == OP_FMA && !is_constant(f, operand[1]) && is_product(f, operand[2]) &&
+           !is_scaled(f, operand[2]);
+}
+
+// If b is two products, the sum absorbs both and the difference is 2a less the sum, which saves an operation.
+static void add_and_sub(Function *f, Value *a, Value *b) {
+    Value x = *a;
+    Value y = *b;
+    if (!f->has_one_pipe || is_zero(x) || is_zero(y) || !(is_two_products(f, x) || is_two_products(f, y))) {
+        *a = ir_add(f, x, y);
+        *b = ir_add(f, x, -y);
+    } else if (!is_two_products(f, y)) {
+        *a = y;
+        *b = x;
+        add_and_sub(f, a, b);
+        *b = -*b;
+    } else {
+        Node products = *ir_node(f, y);
+        Value part = fuse(f, sign(y) * products.operand[2], x);
+        *a = fuse(f, sign(y) * ir_mul(f, products.operand[0], products.operand[1]), part);
+        *b = ir_add(f, times_constant(f, x, 2), -*a);
+    }
+}
+
+void complex_add_and_sub(Function *f, Complex *a, Complex *b) {
+    add_and_sub(f, &a->re, &b->re);
+    add_and_sub(f, &a->im, &b->im);
+}
+
 Complex complex_scale(Function *f, Complex a, Value factor) {
     Value re = ir_mul(f, a.re, factor);
     return (Complex){re, ir_mul(f, a.im, factor)};

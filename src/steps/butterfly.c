@@ -61,8 +61,9 @@ static void direct(Function *f, Complex *x, int n) {
     for (int j = 0; j < n; j++)
         root[j] = root_of_unity(j, n);
     for (int j = 1; 2 * j < n; j++) {
-        sum[j] = complex_add(f, x[j], x[n - j]);
-        difference[j] = complex_sub(f, x[j], x[n - j]);
+        sum[j] = x[j];
+        difference[j] = x[n - j];
+        complex_add_and_sub(f, &sum[j], &difference[j]);
         x[0] = complex_add(f, x[0], sum[j]);
     }
     for (int k = 1; 2 * k < n; k++) {
@@ -168,21 +169,15 @@ static void split_radix(Function *f, Complex *x, int n) {
     transform_every(f, up, q, x, 1, 4, n);
     transform_every(f, down, q, x, n - 1, 4, n);
     for (int k = 0; k < q; k++) {
-        Complex a = rotate(f, up[k], k, n);
-        Complex b = rotate(f, down[k], -k, n);
-        Complex sum = complex_add(f, a, b);
-        Complex turned = times_i(complex_sub(f, a, b));
+        Complex sum = rotate(f, up[k], k, n);
+        Complex difference = rotate(f, down[k], -k, n);
+        complex_add_and_sub(f, &sum, &difference);
+        Complex turned = times_i(difference);
         x[k] = complex_add(f, even[k], sum);
         x[k + 2 * q] = complex_sub(f, even[k], sum);
         x[k + q] = complex_sub(f, even[k + q], turned);
         x[k + 3 * q] = complex_add(f, even[k + q], turned);
     }
-}
-
-static void pair(Function *f, Complex *x) {
-    Complex sum = complex_add(f, x[0], x[1]);
-    x[1] = complex_sub(f, x[0], x[1]);
-    x[0] = sum;
 }
 
 void butterfly_forward(Function *f, Complex *x, int n) {
@@ -196,7 +191,7 @@ void butterfly_forward(Function *f, Complex *x, int n) {
         power *= p;
 
     if (n == 2)
-        pair(f, x);
+        complex_add_and_sub(f, &x[0], &x[1]);
     else if (n == p && butterfly_convolves(n) && !real && !symmetric)
         rader(f, x, n);
     else if (n == p)
