@@ -105,8 +105,8 @@ static Access access_of(Generator *g, const View *view) {
         Argument info = {ARGUMENT_INTEGER, .integer = (intptr_t)view->callback->info,
                          .buffer = origin.buffer};
         access.space = SPACE_CALLBACK;
-        access.origin_parameter = argument_number(g, origin);
-        access.info_parameter = argument_number(g, info);
+        access.origin_parameter = (short)argument_number(g, origin);
+        access.info_parameter = (short)argument_number(g, info);
     }
     return access;
 }

@@ -110,13 +110,13 @@ static int set_strides(const Bank *bank, int *stride) {
     return points;
 }
 
-// Also gives each stage its best order under the present padding.
-static double badness(const Bank *bank, int *stride) {
+// Also gives each stage its best order under the present padding. Gives up on reaching the bound.
+static double badness(const Bank *bank, int *stride, double bound) {
     int points = set_strides(bank, stride);
     if (points > bank->most_points)
         return INFINITY;
     double bad = ((double)points / bank->bare_points - 1) / DOUBLING_WORTH;
-    for (const User *user = bank->users; user < bank->users + bank->user_count; user++) {
+    for (const User *user = bank->users; user < bank->users + bank->user_count && bad < bound; user++) {
         int fewest = INT32_MAX;
         for (int i = 0; i < user->option_count && fewest; i++) {
             int conflicts =
@@ -139,7 +139,7 @@ static double improve(Bank *bank, int *stride, int position, int inner_pads, dou
         for (int outer = 0; outer < bank->lanes; outer++) {
             pad[-1] = inner_pads > 1 ? inner : kept[0];
             pad[0] = outer;
-            double bad = badness(bank, stride);
+            double bad = badness(bank, stride, best);
             if (bad < best) {
                 best = bad;
                 kept[0] = pad[-1];
@@ -154,12 +154,12 @@ static double improve(Bank *bank, int *stride, int position, int inner_pads, dou
 static int search_padding(Bank *bank, int *stride) {
     bank->bare_points = set_strides(bank, stride);
     bank->most_points = (int)max64(bank->most_points, bank->bare_points);
-    double best = badness(bank, stride);
+    double best = badness(bank, stride, INFINITY);
     for (int i = bank->nest.count - 1; i > 0 && best >= GOOD_ENOUGH; i--)
         best = improve(bank, stride, i, 1, best);
     for (int i = bank->nest.count - 1; i > 1 && best >= GOOD_ENOUGH; i--)
         best = improve(bank, stride, i, INNER_PADS, best);
-    badness(bank, stride);
+    badness(bank, stride, INFINITY);
     return set_strides(bank, stride);
 }
 

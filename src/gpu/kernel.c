@@ -3,6 +3,9 @@
 #include "gpu/ptx.h"
 #include "math/integer.h"
 
+// Enough for nine kernels in ten.
+static const double NODES_AN_INSTRUCTION = 2.7;
+
 // Tiles that read the same part of a factor that L2 cannot keep are nearest of all.
 static int64_t nearest_stride(const Generator *g, const Pass *pass, int piece) {
     if (shares_large_factor(&g->schedule->limits, pass, piece))
@@ -192,6 +195,8 @@ Kernel generate_kernel(Arena *arena, const Schedule *schedule, int index) {
                      .starts_early = starts_early(&schedule->limits, launch)};
     Generator g;
     start_generator(&g, ir_function(arena, launch->passes->job->precision), schedule, &kernel);
+    if (!clears)
+        ir_reserve(g.port.f, (int)(NODES_AN_INSTRUCTION * launch->demand.code));
     if (kernel.starts_early)
         ir_effect(g.port.f, OP_GRID_START, NONE, NONE);
     if (clears)

@@ -14,21 +14,16 @@ static bool is_effect(Op op) {
     return op >= OP_STORE;
 }
 
-// Constants are compared as doubles: two routes to one constant may differ in the last long digit.
 static unsigned hash(const Node *node) {
     const uint64_t golden = 0x9e3779b97f4a7c15;
-    uint64_t mix = 0;
-    double real = (double)node->real;
-    memcpy(&mix, &real, sizeof mix);
-    mix = (mix + node->op + ((uint64_t)node->number << 8)) * golden;
+    uint64_t mix = ((uint64_t)node->number + node->op) * golden;
     for (int i = 0; i < 3; i++)
         mix = (mix + (uint64_t)node->operand[i]) * golden;
     return (unsigned)(mix >> 40) % BUCKETS;
 }
 
 static bool equal(const Node *a, const Node *b) {
-    return a->op == b->op && a->number == b->number && (double)a->real == (double)b->real &&
-           memcmp(a->operand, b->operand, sizeof a->operand) == 0;
+    return a->op == b->op && a->number == b->number && memcmp(a->operand, b->operand, sizeof a->operand) == 0;
 }
 
 static Value append(Function *f, const Node *node) {
@@ -62,6 +57,11 @@ Function *ir_function(Arena *arena, skfft_type precision) {
     append(f, &(Node){.op = OP_TRUTH, .type = TYPE_BOOL});
     append(f, &(Node){.op = OP_TRUTH, .type = TYPE_BOOL, .number = 1});
     return f;
+}
+
+void ir_reserve(Function *f, int count) {
+    f->capacity = f->count + count;
+    f->nodes = memcpy(ARENA_NEW(f->arena, Node, f->capacity), f->nodes, f->count * sizeof(Node));
 }
 
 void ir_mark_live(Function *f) {

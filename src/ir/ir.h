@@ -13,7 +13,7 @@ typedef enum { TYPE_VOID, TYPE_BOOL, TYPE_INT, TYPE_REAL } Type;
 // a, b, c and d are the operands, and n is the node's number field.
 typedef enum {
     // Reals
-    OP_REAL, // a constant
+    OP_REAL, // a constant; n holds its bits as a double
     OP_ADD,  // a + b
     OP_MUL,  // a * b
     OP_FMA,  // a * b + c
@@ -74,24 +74,27 @@ typedef struct {
     Space space;
     skfft_type type;
     bool is_complex;
-    int origin_parameter, info_parameter; // what a callback is told
+    short origin_parameter, info_parameter; // what a callback is told
 } Access;
 
 typedef struct {
     int64_t low, high; // both included
 } Range;
 
+// It fills one cache line: a warm plan spends most of its time on nodes.
 typedef struct {
-    Op op;
-    Type type;
-    Value operand[4];
-    int64_t number;
-    long double real;
-    Range range;
-    Access access;
-    Value twin;  // the previous node with the same hash
+    Op op : 8;
+    Type type : 8;
     bool closed; // made inside an `if` that has ended, so no longer usable
     bool live;   // after ir_mark_live
+    Value twin;  // the previous node with the same hash
+    Value operand[4];
+    int64_t number;
+    Range range;
+    union {
+        long double real; // of OP_REAL
+        Access access;    // of OP_LOAD and OP_STORE
+    };
 } Node;
 
 // Straight-line code with nested ifs. Nodes are in program order.
@@ -105,6 +108,8 @@ typedef struct {
 } Function;
 
 Function *ir_function(Arena *arena, skfft_type precision);
+// Makes room for so many more nodes at once, which spares copying them as they grow.
+void ir_reserve(Function *f, int count);
 static inline Node *ir_node(const Function *f, Value value) {
     return &f->nodes[value < 0 ? -value : value];
 }

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static int sign(Value a) {
     return a < 0 ? -1 : 1;
@@ -41,7 +42,10 @@ static Value factor(const Function *f, Value product) {
 Value ir_real(Function *f, long double constant) {
     if (constant == 0)
         return ZERO;
-    Value magnitude = ir_emit(f, (Node){.op = OP_REAL, .type = TYPE_REAL, .real = fabsl(constant)});
+    // Constants are told apart as doubles: two routes to one may differ in the last long digit.
+    Node node = {.op = OP_REAL, .type = TYPE_REAL, .real = fabsl(constant)};
+    memcpy(&node.number, &(double){(double)node.real}, sizeof node.number);
+    Value magnitude = ir_emit(f, node);
     return constant < 0 ? -magnitude : magnitude;
 }
 
