@@ -21,77 +21,77 @@ enum {
 enum { PROCESSORS_IN_GROUP = 16 };
 
 // The bytes that the memory could move at its peak, in the time that each of these takes.
-static const double DRAM_BYTE = 0.902;
-static const double READ_STRETCH = 6.6;
-static const double STREAMED_STRETCH = 15.2; // that a relay reads, with nothing fetched ahead
-static const double WRITE_STRETCH = 3.89;
-static const double SHORT_BYTE = 0.554;
-static const double PAGE = 56.4;
-static const double RAGGED_READ = 7.49; // stretches that share a sector with another block's
-static const double RAGGED_WRITE = 1.64;
+static const double DRAM_BYTE = 0.942;
+static const double READ_STRETCH = 1.48;
+static const double STREAMED_STRETCH = 8.71; // that a relay reads, with nothing fetched ahead
+static const double WRITE_STRETCH = 2.79;
+static const double SHORT_BYTE = 0.118;
+static const double PAGE = 26;
+static const double RAGGED_READ = 5.19; // stretches that share a sector with another block's
+static const double RAGGED_WRITE = 1.06;
 // More for each, when the loads in flight would fill all of shared memory.
-static const double CROWDED_BYTE = 0.188;
-static const double CROWDED_PARTIAL_SECTOR = 25.2;
+static const double CROWDED_BYTE = 0.141;
+static const double CROWDED_PARTIAL_SECTOR = 19.2;
 // The part by which ragged writes and pages get dearer with each further block of a cluster.
-static const double CLUSTER_RAGGED = 1.54;
-static const double CLUSTER_PAGE = 0.102;
+static const double CLUSTER_RAGGED = 1.08;
+static const double CLUSTER_PAGE = 0.0949;
 
 // Nanoseconds of its share of L2, and of the network that leads there and to other multiprocessors.
-static const double L2_READ_SECTOR = 0.0262;
-static const double L2_WRITE_SECTOR = 0.682;
-static const double L2_PARTIAL_SECTOR = 0.491;
-static const double L2_READ_LINE = 0.179;
-static const double L2_WRITE_LINE = 2.33;
-static const double NETWORK_READ_SECTOR = 0.211;
-static const double NETWORK_REMOTE_SECTOR = 1.24;
+static const double L2_READ_SECTOR = 0.0215;
+static const double L2_WRITE_SECTOR = 0.879;
+static const double L2_PARTIAL_SECTOR = 0.331;
+static const double L2_READ_LINE = 0.219;
+static const double L2_WRITE_LINE = 2.1;
+static const double NETWORK_READ_SECTOR = 0.197;
+static const double NETWORK_REMOTE_SECTOR = 1.68;
 
 // Nanoseconds of the multiprocessor itself.
-static const double INSTRUCTION = 0.114;
-static const double WAVEFRONT = 0.507;
-static const double BLOCK_START = 198;
-static const double CLUSTER_BLOCK_START = 686;
+static const double INSTRUCTION = 0.123;
+static const double WAVEFRONT = 0.561;
+static const double BLOCK_START = 133;
+static const double CLUSTER_BLOCK_START = 212;
 // Instructions cost double in code of this length, which outgrows their cache.
-static const double LONG_CODE = 10000;
+static const double LONG_CODE = 15600;
 // Repeated reads miss L1 half of the time when tables are this many times its size.
-static const double CROWDED_BY_TABLES = 7.71;
-static const double CROWDED_BY_LOADS = 0.675; // likewise, of what the resident blocks load
+static const double CROWDED_BY_TABLES = 16.7;
+static const double CROWDED_BY_LOADS = 0.706; // likewise, of what the resident blocks load
 
 // What a block waits for, in nanoseconds.
-static const double BLOCK_LATENCY = 193;
-static const double DRAM_LATENCY = 1580;
-static const double L1_FILL_LATENCY = 303; // loads in flight need room in L1
-static const double TABLE_LATENCY = 50;
-static const double STAGE_LATENCY = 201;
-static const double SERIAL_INSTRUCTION = 0.434;
-static const double MEETING_LATENCY = 1520;
-static const double HANDOVER_LATENCY = 36.9;
+static const double BLOCK_LATENCY = 157;
+static const double DRAM_LATENCY = 1210;
+static const double L1_FILL_LATENCY = 629; // loads in flight need room in L1
+static const double TABLE_LATENCY = 61.4;
+static const double STAGE_LATENCY = 141;
+static const double SERIAL_INSTRUCTION = 0.764;
+static const double MEETING_LATENCY = 988;
+static const double HANDOVER_LATENCY = 37.1;
 // And how much of its own use of the multiprocessor and of the network it waits for.
-static const double OWN_WORK = 0.678;
-static const double OWN_TRAFFIC = 0.716;
+static const double OWN_WORK = 0.563;
+static const double OWN_TRAFFIC = 0.733;
 // Room stands idle while a cluster gathers: this part for each block, if each fills a multiprocessor.
-static const double CLUSTER_GATHERING = 0.0306;
+static const double CLUSTER_GATHERING = 0.0172;
 
 // The part that is added to a kernel's time for each of these.
-static const double FEW_WARPS = 0.0459; // one resident warp
-static const double LONE_BLOCK = 0.0387;
-static const double LARGE_BLOCKS = 0.0249;    // more threads, or in a cluster fewer blocks, than is nimble
-static const double LITTLE_L1 = 0.0801;       // the least
-static const double CRAMPED_CLUSTER = 0.0695; // more, for such a cluster with the least L1
-static const double MANY_REGISTERS = 0.251;   // the most that a thread can have
+static const double FEW_WARPS = 0.0377; // one resident warp
+static const double LONE_BLOCK = 0.0213;
+static const double LARGE_BLOCKS = 0.036;    // more threads, or in a cluster fewer blocks, than is nimble
+static const double LITTLE_L1 = 0.0303;       // the least
+static const double CRAMPED_CLUSTER = 0.0296; // more, for such a cluster with the least L1
+static const double MANY_REGISTERS = 0.217;   // the most that a thread can have
 enum { NIMBLE_THREADS = 256, NIMBLE_RESIDENT = 4 };
 
 // The gap at which a relay's readers no longer wait, and the part that the square of a shortfall adds.
-static const double AMPLE_GAP = 1.06;
-static const double WAITING = 0.483;
-static const double WAITING_GROUPS = 0.326; // running groups at which half of the readers wait
+static const double AMPLE_GAP = 1.09;
+static const double WAITING = 0.337;
+static const double WAITING_GROUPS = 0.383; // running groups at which half of the readers wait
 
 // A kernel's start on the device, clearing counters before it, and either of them on the host.
-static const double KERNEL_START = 1560;
-static const double CLEARING = 5370;
-static const double HOST_LAUNCH = 3200;
+static const double KERNEL_START = 568;
+static const double CLEARING = 8270;
+static const double HOST_LAUNCH = 3620;
 // More for a kernel of clusters, and for the first fetch of each instruction.
-static const double CLUSTER_START = 443;
-static const double COLD_INSTRUCTION = 0.314;
+static const double CLUSTER_START = 856;
+static const double COLD_INSTRUCTION = 0.493;
 
 // Padding against bank conflicts, as a part of the tile.
 static const double PADDING = 0.03;

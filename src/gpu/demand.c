@@ -13,21 +13,21 @@ enum { ADDRESS_REGISTERS = 15, TWIDDLE_REGISTERS = 5, PRIME_REGISTERS = 8, PAIR_
 static const double UNEVEN_REGISTERS = 0.12;
 static const double FILTER_REGISTERS = 0.6;
 // What each line that a global access touches costs L1, in wavefronts.
-static const double LINE_WAVEFRONTS = 0.981;
+static const double LINE_WAVEFRONTS = 0.508;
 // Instructions to find each digit of a point that an unfolding stage stores.
-static const double UNFOLD_INSTRUCTIONS = 18.7;
+static const double UNFOLD_INSTRUCTIONS = 17.8;
 // Further sectors that a store of a halved digit touches, for each that it fills.
-static const double HALVED_REACH = 0.035;
+static const double HALVED_REACH = 0.0474;
 // Sends in padded runs this short cost double, and the excess falls with the square of the length.
-static const double PADDED_RUN_BYTES = 66.6;
+static const double PADDED_RUN_BYTES = 36.9;
 // Digits that are no powers of two keep some bank conflicts.
-static const double UNEVEN_CONFLICTS = 0.259;
+static const double UNEVEN_CONFLICTS = 0.401;
 // A job that fits this part of L2 runs from it.
 static const double CACHED_PART = 0.5;
 static const double KEPT_TABLE_PART = 0.1;
 // For a prime digit: instructions to pad a seat, for each inner radix, and extra turns at the banks.
-static const double SEAT_INSTRUCTIONS = 7.81;
-static const double SEAT_CONFLICTS = 2.79;
+static const double SEAT_INSTRUCTIONS = 16.4;
+static const double SEAT_CONFLICTS = 1.63;
 enum { PAGE_BYTES = 2 << 20, BURST_BYTES = 64 };
 
 double job_points(const Job *job) {

@@ -6,9 +6,9 @@
 
 // The gaps to try between the last write of a group and its first read, as parts of the blocks that are
 // resident. A short one makes readers wait, and a long one spills.
-static const double GAPS[] = {0.85, 1.2, 1.6};
+static const double GAPS[] = {0.85, 1.2};
 // As parts of L2. Ever more of what is on its way is evicted to memory, and all of it at the lost part.
-static const double LOST_PART = 0.819;
+static const double LOST_PART = 0.877;
 static const double LEAST_GAP_PART = 0.1; // that any tiles' gap holds
 static const double MOST_GROUP_PART = 0.7;
 // More slices would mix the passes no better, and waste tickets where they divide the tiles unevenly.
