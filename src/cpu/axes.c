@@ -53,13 +53,6 @@ static Loop batch_loop(const Planner *planner, const Shape *shape) {
     return loop;
 }
 
-// A loop keeps the threads if it has work for them all, or if its child could not use them either.
-static Pass *loop_or_child(const Planner *planner, Loop loop, Pass *serial, Pass *threaded) {
-    bool child_is_threaded = threaded && most_threads(threaded) > loop_threads(&loop, serial);
-    loop.threads = child_is_threaded ? 1 : loop_threads(&loop, serial);
-    return plan_loop(planner, loop, child_is_threaded ? threaded : serial);
-}
-
 static Pass *plan_one_axis(const Planner *planner, const Shape *shape) {
     Loop loop = batch_loop(planner, shape);
     Lines lines = {shape->form,

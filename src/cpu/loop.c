@@ -96,3 +96,9 @@ Pass *plan_loop(const Planner *planner, Loop loop, Pass *child) {
     self->pass.scratch_bytes = team_scratch(loop.threads, child->scratch_bytes);
     return &self->pass;
 }
+
+Pass *loop_or_child(const Planner *planner, Loop loop, Pass *serial, Pass *threaded) {
+    bool child_is_threaded = threaded && most_threads(threaded) > loop_threads(&loop, serial);
+    loop.threads = child_is_threaded ? 1 : loop_threads(&loop, serial);
+    return plan_loop(planner, loop, child_is_threaded ? threaded : serial);
+}

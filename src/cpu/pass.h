@@ -215,3 +215,5 @@ typedef struct {
 // How many of the loop's threads it can keep busy, each with the scratch that this child needs.
 int loop_threads(const Loop *loop, const Pass *child);
 Pass *plan_loop(const Planner *planner, Loop loop, Pass *child);
+// A loop keeps the threads, unless a child that takes them itself keeps more of them busy. That may be NULL.
+Pass *loop_or_child(const Planner *planner, Loop loop, Pass *serial, Pass *threaded);

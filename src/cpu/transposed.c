@@ -52,13 +52,12 @@ static Pass *plan_group(const Planner *planner, Lines rows) {
                  1,
                  rows.lines.length,
                  threads_within(rows.lines.length * rows.lines.in, rows.threads)};
-    if (loop.threads > rows.lines.length)
-        return plan_lines(planner, rows);
+    Pass *threaded = loop.threads > rows.lines.length ? plan_lines(planner, rows) : NULL;
     rows.threads = 1;
     Pass *serial = plan_lines(planner, rows);
-    loop.threads = loop_threads(&loop, serial);
-    Pass *pass = plan_loop(planner, loop, serial);
-    pass->cost = serial->cost / loop.threads;
+    Pass *pass = loop_or_child(planner, loop, serial, threaded);
+    if (pass != threaded)
+        pass->cost = serial->cost / loop_threads(&loop, serial);
     return pass;
 }
 
