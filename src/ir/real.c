@@ -130,7 +130,8 @@ static bool is_two_products(const Function *f, Value a) {
 static void add_and_sub(Function *f, Value *a, Value *b) {
     Value x = *a;
     Value y = *b;
-    if (!f->has_one_pipe || is_zero(x) || is_zero(y) || !(is_two_products(f, x) || is_two_products(f, y))) {
+    bool folds = is_zero(x) || is_zero(y) || abs(x) == abs(y);
+    if (folds || !f->has_one_pipe || !(is_two_products(f, x) || is_two_products(f, y))) {
         *a = ir_add(f, x, y);
         *b = ir_add(f, x, -y);
     } else if (!is_two_products(f, y)) {

@@ -63,12 +63,14 @@ static skfft_status test_butterfly(void *context) {
     return SKFFT_OK;
 }
 
-static int count_operations(Arena *arena, int n, bool is_twiddled) {
+static int count_operations(Arena *arena, int n, bool is_twiddled, bool is_hermitian) {
     Function *f = ir_function(arena, SKFFT_F32);
     f->has_one_pipe = true;
     Complex x[MAX_BUTTERFLY];
     for (int j = 0; j < n; j++)
         x[j] = is_twiddled && j ? complex_mul(f, parameter(f, j), parameter(f, n + j)) : parameter(f, j);
+    if (is_hermitian)
+        make_hermitian(x, n);
     butterfly_forward(f, x, n);
     for (int j = 0; j < n; j++)
         ir_store(f, (Access){.is_complex = true}, ir_integer(f, j), YES, x[j]);
@@ -81,9 +83,12 @@ static int count_operations(Arena *arena, int n, bool is_twiddled) {
 
 // Split radix has this many additions, and each product is fused into one of them.
 static skfft_status test_products_are_fused(void *arena) {
-    EXPECT(count_operations(arena, 16, false) == 144 && count_operations(arena, 32, false) == 372);
+    EXPECT(count_operations(arena, 16, false, false) == 144 &&
+           count_operations(arena, 32, false, false) == 372);
     // A twiddle is four operations, less two for each pair of points.
-    EXPECT(count_operations(arena, 16, true) == 144 + 4 * 15 - 2 * 8);
+    EXPECT(count_operations(arena, 16, true, false) == 144 + 4 * 15 - 2 * 8);
+    // A point and its own conjugate still cancel.
+    EXPECT(count_operations(arena, 13, true, true) == count_operations(arena, 13, false, true) + 4 * 6);
     return SKFFT_OK;
 }
 
