@@ -74,7 +74,7 @@ static const double CLUSTER_GATHERING = 0.0172;
 // The part that is added to a kernel's time for each of these.
 static const double FEW_WARPS = 0.0377; // one resident warp
 static const double LONE_BLOCK = 0.0213;
-static const double LARGE_BLOCKS = 0.036;    // more threads, or in a cluster fewer blocks, than is nimble
+static const double LARGE_BLOCKS = 0.036;     // more threads, or in a cluster fewer blocks, than is nimble
 static const double LITTLE_L1 = 0.0303;       // the least
 static const double CRAMPED_CLUSTER = 0.0296; // more, for such a cluster with the least L1
 static const double MANY_REGISTERS = 0.217;   // the most that a thread can have
@@ -197,51 +197,74 @@ static double usable_places(int cluster, int resident) {
     return (double)(places - places % cluster) / PROCESSORS_IN_GROUP;
 }
 
-static double kernel_time(const Demand *d, const Limits *limits, int resident) {
+// How a kernel's blocks fill one multiprocessor.
+typedef struct {
+    int resident;
+    double blocks, turns; // that it runs in all, and the times that it fills up with them
+    double l1, loading;   // bytes that L1 has, and that the resident blocks load
+    double misses;        // the part of a block's table entries that come from L2
+} Filling;
+
+static Filling fill_processor(const Demand *d, const Limits *limits, int resident) {
+    double usable = usable_places(d->cluster, resident);
+    double turns = ceil(d->blocks / limits->processors / usable);
     double l1 = l1_bytes(d, limits, resident);
-    // Waiting for another block empties L1.
-    double misses =
-        d->cluster > 1 || d->hands_over ? 1 : l1_misses(d->table_footprint, CROWDED_BY_TABLES * l1);
-    double loading = resident * d->reads.lines * LINE_BYTES / d->blocks;
-    double reads = d->reads.sectors + d->table_bytes * misses / SECTOR_BYTES +
-                   d->reads.repeated_sectors * l1_misses(loading, CROWDED_BY_LOADS * l1);
-    double l2 = reads * L2_READ_SECTOR + d->writes.sectors * L2_WRITE_SECTOR +
-                d->writes.partial_sectors * L2_PARTIAL_SECTOR + d->reads.lines * L2_READ_LINE +
-                d->writes.lines * L2_WRITE_LINE;
+    bool empties_l1 = d->cluster > 1 || d->hands_over; // by waiting for another block
+    return (Filling){.resident = resident,
+                     .blocks = fmax(ceil(d->blocks / limits->processors), (turns - 1) * usable),
+                     .turns = turns,
+                     .l1 = l1,
+                     .loading = resident * d->reads.lines * LINE_BYTES / d->blocks,
+                     .misses = empties_l1 ? 1 : l1_misses(d->table_footprint, CROWDED_BY_TABLES * l1)};
+}
+
+static double l2_time(const Demand *d, const Limits *limits, double read_sectors) {
+    return (read_sectors * L2_READ_SECTOR + d->writes.sectors * L2_WRITE_SECTOR +
+            d->writes.partial_sectors * L2_PARTIAL_SECTOR + d->reads.lines * L2_READ_LINE +
+            d->writes.lines * L2_WRITE_LINE) /
+           limits->processors;
+}
+
+// Of one block.
+static double issue_time(const Demand *d) {
+    double code = d->code / LONG_CODE;
+    return d->instructions * INSTRUCTION * (1 + square(code) * code) / d->blocks;
+}
+
+// What one block waits for, apart from its own use of the resources.
+static double latency(const Demand *d, const Filling *filling) {
+    double stages = d->stages * STAGE_LATENCY;
+    double meetings = d->meetings * MEETING_LATENCY;
+    double lookups = d->lookups * filling->misses * TABLE_LATENCY;
+    double loads = d->reads.dram_bytes > 0 ? d->batches * DRAM_LATENCY : 0;
+    return (stages + meetings + lookups + loads + d->serial * SERIAL_INSTRUCTION) / d->blocks +
+           BLOCK_LATENCY + L1_FILL_LATENCY * filling->loading / filling->l1 +
+           (d->hands_over ? HANDOVER_LATENCY : 0);
+}
+
+static double kernel_time(const Demand *d, const Limits *limits, int resident) {
+    Filling filling = fill_processor(d, limits, resident);
+    double reads = d->reads.sectors + d->table_bytes * filling.misses / SECTOR_BYTES +
+                   d->reads.repeated_sectors * l1_misses(filling.loading, CROWDED_BY_LOADS * filling.l1);
+    double memory = memory_time(d, limits, resident);
+    double l2 = l2_time(d, limits, reads);
 
     // For one block
     double network = (reads * NETWORK_READ_SECTOR + d->remote_sectors * NETWORK_REMOTE_SECTOR) / d->blocks;
-    double fetching = 1 + square(d->code / LONG_CODE) * d->code / LONG_CODE;
-    double issue = d->instructions * INSTRUCTION * fetching / d->blocks;
+    double issue = issue_time(d);
     double exchange = d->wavefronts * WAVEFRONT / d->blocks;
-    double stay = BLOCK_LATENCY +
-                  (d->stages * STAGE_LATENCY + d->meetings * MEETING_LATENCY +
-                   d->lookups * misses * TABLE_LATENCY + d->serial * SERIAL_INSTRUCTION) /
-                      d->blocks +
-                  OWN_WORK * fmax(issue, exchange) + OWN_TRAFFIC * network +
-                  (d->reads.dram_bytes > 0 ? DRAM_LATENCY * d->batches / d->blocks : 0) +
-                  L1_FILL_LATENCY * loading / l1 + (d->hands_over ? HANDOVER_LATENCY : 0);
+    double start = d->cluster > 1 ? CLUSTER_BLOCK_START : BLOCK_START;
+    double stay = latency(d, &filling) + OWN_WORK * fmax(issue, exchange) + OWN_TRAFFIC * network;
 
+    double idle = filling.blocks > 1 ? 1 + CLUSTER_GATHERING * (d->cluster - 1) / resident : 1;
+    double each = filling.blocks * idle;
     // Room is a resource too: only so many blocks are resident, and each stays for its own latencies.
-    double each = ceil(d->blocks / limits->processors);
-    double usable = usable_places(d->cluster, resident);
-    double turns = ceil(d->blocks / limits->processors / usable);
-    each = fmax(each, (turns - 1) * usable);
-    if (each > 1) {
-        double idle = 1 + CLUSTER_GATHERING * (d->cluster - 1) / resident;
-        each *= idle;
-        turns *= idle;
-    }
-    double times[] = {memory_time(d, limits, resident),
-                      l2 / limits->processors,
-                      each * network,
-                      each * issue,
-                      each * exchange,
-                      each * (d->cluster > 1 ? CLUSTER_BLOCK_START : BLOCK_START),
-                      turns * stay};
+    double times[] = {
+        memory, l2, each * network, each * issue, each * exchange, each * start, filling.turns * idle * stay};
+    double steady =
+        overlap(times, sizeof times / sizeof *times) * unevenness(d, resident, filling.l1) * waiting(d);
     return KERNEL_START + (d->cluster > 1 ? CLUSTER_START : 0) + d->code * COLD_INSTRUCTION +
-           (d->hands_over ? CLEARING : 0) +
-           overlap(times, sizeof times / sizeof *times) * unevenness(d, resident, l1) * waiting(d);
+           (d->hands_over ? CLEARING : 0) + steady;
 }
 
 double kernel_nanoseconds(const Demand *demand, const Limits *limits) {
