@@ -199,7 +199,6 @@ static double usable_places(int cluster, int resident) {
 
 // How a kernel's blocks fill one multiprocessor.
 typedef struct {
-    int resident;
     double blocks, turns; // that it runs in all, and the times that it fills up with them
     double l1, loading;   // bytes that L1 has, and that the resident blocks load
     double misses;        // the part of a block's table entries that come from L2
@@ -210,8 +209,7 @@ static Filling fill_processor(const Demand *d, const Limits *limits, int residen
     double turns = ceil(d->blocks / limits->processors / usable);
     double l1 = l1_bytes(d, limits, resident);
     bool empties_l1 = d->cluster > 1 || d->hands_over; // by waiting for another block
-    return (Filling){.resident = resident,
-                     .blocks = fmax(ceil(d->blocks / limits->processors), (turns - 1) * usable),
+    return (Filling){.blocks = fmax(ceil(d->blocks / limits->processors), (turns - 1) * usable),
                      .turns = turns,
                      .l1 = l1,
                      .loading = resident * d->reads.lines * LINE_BYTES / d->blocks,
