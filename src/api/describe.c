@@ -47,7 +47,7 @@ static void describe_pipeline(Description *description, const Pipeline *pipeline
     Text *text = &description->text;
     for (int i = 0; i < pipeline->lowered.count; i++) {
         text_add(text, "job %d: ", i + 1);
-        describe_job(text, &pipeline->lowered.jobs[i].job);
+        describe_job(text, &pipeline->lowered.jobs[i]);
         if (pipeline->tasks[i])
             device->engine->describe(device, pipeline->tasks[i], text, description->with_code);
         if (text->chars[text->length - 1] != '\n')

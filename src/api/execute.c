@@ -6,7 +6,6 @@ typedef struct {
     const skfft_plan *plan;
     const Variant *variant;
     char *work_area;
-    bool reversed; // against the problem's direction
     Run run;
 } Execution;
 
@@ -64,7 +63,7 @@ USUAL skfft_status check_call(const Execution *execution, skfft_direction direct
     if (direction < SKFFT_FORWARD || direction > SKFFT_INVERSE)
         return fail(SKFFT_INVALID_ARGUMENT, "direction is %d; use SKFFT_FORWARD, SKFFT_INVERSE or 0",
                     direction);
-    if (RARELY(execution->reversed) && !plan->reversible)
+    if (RARELY(execution->run.inverse != plan->inverse) && !plan->reversible)
         return fail(SKFFT_INVALID_ARGUMENT,
                     "direction is not the problem's, and only a C2C Fourier transform "
                     "with no filter runs both ways; make a second plan");
@@ -88,11 +87,9 @@ USUAL skfft_status run_pipeline(Execution *execution, const Pipeline *pipeline) 
         run->buffers[BUFFER_TEMPORARY] = aligned;
         run->buffers[BUFFER_SCRATCH] = aligned + pipeline->lowered.temporary_bytes;
     }
-    for (int i = 0; i < pipeline->lowered.count; i++) {
-        run->inverse = pipeline->lowered.jobs[i].inverse != execution->reversed;
+    for (int i = 0; i < pipeline->lowered.count; i++)
         if (pipeline->tasks[i])
             TRY(device->engine->run(device, pipeline->tasks[i], run));
-    }
     return SKFFT_OK;
 }
 
@@ -169,12 +166,11 @@ skfft_status skfft_execute_sized(const skfft_plan *plan, const void *in, void *o
         .plan = plan,
         .variant = in == out ? plan->together : plan->apart,
         .work_area = RARELY(plan->work_bytes) ? call->work_area : NULL,
-        .reversed = call->direction == (plan->inverse ? SKFFT_FORWARD : SKFFT_INVERSE),
         .run = {.buffers = {(char *)in, out, (char *)call->in_multiplier, (char *)call->out_multiplier,
                             (char *)call->filter, [BUFFER_TEMPORARY] = NULL, [BUFFER_SCRATCH] = NULL,
                             [BUFFER_IN_ORIGIN] = (char *)in, [BUFFER_OUT_ORIGIN] = out},
                 .stream = call->stream,
-                .inverse = false},
+                .inverse = call->direction ? call->direction == SKFFT_INVERSE : plan->inverse},
     };
     TRY(check_call(&execution, call->direction));
     bool input_is_safe = in == out ? execution.variant->in_place : !overlaps_output(&execution, BUFFER_IN);

@@ -18,8 +18,6 @@ typedef struct {
 static void join_tasks(const Scheduler *scheduler, const Lowered *lowered, Task **tasks) {
     const Device *device = scheduler->device;
     for (int i = 1; device->engine->join && i < lowered->count; i++) {
-        if (lowered->jobs[i - 1].inverse != lowered->jobs[i].inverse)
-            continue;
         Task *joined = device->engine->join(device, scheduler->arena, tasks[i - 1], tasks[i]);
         if (joined) {
             tasks[i - 1] = NULL;
@@ -33,7 +31,7 @@ static skfft_status schedule(const Scheduler *scheduler, const Canonical *proble
     Lowered lowered = lower_problem(scheduler->arena, device, problem, scheduler->in_place);
     Task **tasks = ARENA_NEW(scheduler->arena, Task *, lowered.count);
     for (int i = 0; i < lowered.count; i++)
-        TRY(device->engine->schedule(device, scheduler->arena, &lowered.jobs[i].job, &tasks[i]));
+        TRY(device->engine->schedule(device, scheduler->arena, &lowered.jobs[i], &tasks[i]));
     join_tasks(scheduler, &lowered, tasks);
     int64_t scratch_bytes = 0;
     for (int i = 0; i < lowered.count; i++)

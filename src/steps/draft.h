@@ -7,7 +7,7 @@ typedef struct {
     Arena *arena;
     const Device *device;
     Job job;
-    bool inverse;        // what its STEP_DIRECTION and STEP_SCALE are to see
+    bool inverse;        // the problem is, or this is a filter's way back
     bool is_fourier;     // or else it takes reals only, and the parts of complex data separately
     double gain;         // a factor that the job leaves for the plan's one STEP_SCALE
     Array before, after; // the data on each side; only extents and is_complex are settled

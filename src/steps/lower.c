@@ -118,9 +118,11 @@ static void add_fourier(Draft *draft, const Canonical *problem, Group group, Leg
         // The other sign of exponent conjugates the spectrum of a real signal.
         if (draft->inverse != to_signal)
             add_step(draft, to_signal ? &job->in : &job->out, (Step){.kind = STEP_CONJUGATE});
-    } else if (group.axes) {
-        add_step(draft, &job->in, (Step){.kind = STEP_DIRECTION});
-        add_step(draft, &job->out, (Step){.kind = STEP_DIRECTION});
+    } else if (group.axes && (!problem->filter || draft->inverse)) {
+        // A call cannot reverse a filter, whose way back is always inverse.
+        Step inversion = {.kind = problem->filter ? STEP_CONJUGATE : STEP_DIRECTION};
+        add_step(draft, &job->in, inversion);
+        add_step(draft, &job->out, inversion);
     }
     draft->after.is_complex = !(group.touches_reals && to_signal);
 }
@@ -256,11 +258,11 @@ Lowered lower_problem(Arena *arena, const Device *device, const Canonical *probl
         lowered.temporary_bytes = place_data(drafts, lowering.count, problem, in_place);
     }
     lowered.count = lowering.count;
-    lowered.jobs = ARENA_NEW(arena, DirectedJob, lowered.count);
+    lowered.jobs = ARENA_NEW(arena, Job, lowered.count);
     for (int i = 0; i < lowered.count; i++) {
-        lowered.jobs[i] = (DirectedJob){drafts[i].job, drafts[i].inverse};
+        lowered.jobs[i] = drafts[i].job;
         if (takes_parts_separately(&drafts[i]))
-            split_parts(&lowered.jobs[i].job);
+            split_parts(&lowered.jobs[i]);
     }
     return lowered;
 }

@@ -7,13 +7,8 @@
 enum { WORK_ALIGNMENT = 256 };
 
 typedef struct {
-    Job job;
-    bool inverse; // for Run.inverse, when the call keeps the problem's direction
-} DirectedJob;
-
-typedef struct {
     int count;
-    DirectedJob *jobs;
+    Job *jobs;
     int64_t temporary_bytes; // a multiple of WORK_ALIGNMENT
 } Lowered;
 
