@@ -26,6 +26,14 @@ static void join_tasks(const Scheduler *scheduler, const Lowered *lowered, Task 
     }
 }
 
+// A joined task keeps what its jobs pass each other to itself.
+static bool uses_temporary(const Lowered *lowered, Task *const *tasks) {
+    for (int i = 0; i < lowered->count; i++)
+        if (tasks[i] && lowered->jobs[i].out.view.buffer == BUFFER_TEMPORARY)
+            return true;
+    return false;
+}
+
 static skfft_status schedule(const Scheduler *scheduler, const Canonical *problem, Pipeline *pipeline) {
     const Device *device = scheduler->device;
     Lowered lowered = lower_problem(scheduler->arena, device, problem, scheduler->in_place);
@@ -33,6 +41,8 @@ static skfft_status schedule(const Scheduler *scheduler, const Canonical *proble
     for (int i = 0; i < lowered.count; i++)
         TRY(device->engine->schedule(device, scheduler->arena, &lowered.jobs[i], &tasks[i]));
     join_tasks(scheduler, &lowered, tasks);
+    if (!uses_temporary(&lowered, tasks))
+        lowered.temporary_bytes = 0;
     int64_t scratch_bytes = 0;
     for (int i = 0; i < lowered.count; i++)
         scratch_bytes = max64(scratch_bytes, tasks[i] ? (int64_t)tasks[i]->scratch_bytes : 0);

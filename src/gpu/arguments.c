@@ -66,7 +66,19 @@ static bool has_variable_stride(const Generator *g, const View *view, int axis) 
            (job->kind == JOB_CONVOLVE || (!view->is_complex && view->stride[axis] >= LONG_ROW));
 }
 
+static Value shelf_address(const Generator *g, const View *view, const Point *point) {
+    Function *f = g->port.f;
+    Value address = ir_affine(f, shared_base(g), 1, SHARED_HEADER_BYTES);
+    for (int axis = 0; axis < g->job->rank; axis++) {
+        Value index = ir_term(f, g->corner[axis], -1, point->index[axis]);
+        address = ir_term(f, index, view->stride[axis] * element_bytes(view), address);
+    }
+    return address;
+}
+
 static Value address_of(Generator *g, const View *view, const Point *point) {
+    if (view->buffer == BUFFER_SHELF)
+        return shelf_address(g, view, point);
     Function *f = g->port.f;
     Argument base = {.buffer = view->buffer, .integer = view->offset};
     if (view->buffer == BUFFER_TABLE)

@@ -53,9 +53,7 @@ static double kept_part(const Job *job, const Side *side) {
 double side_bytes(const Job *job, const Side *side) {
     bool is_signal = side == (job->kind == JOB_FORWARD ? &job->in : &job->out) ||
                      (job->kind == JOB_CONVOLVE && side == &job->in);
-    int elements = is_signal && job->real_axis >= 0 ? 2 : 1;
-    for (int i = 0; i < side->step_count; i++)
-        elements *= side->steps[i].kind == STEP_PAIR ? 2 : 1;
+    int elements = (is_signal && job->real_axis >= 0 ? 2 : 1) * (pairs_reals(side) ? 2 : 1);
     return job_points(job) * elements * element_bytes(&side->view) * kept_part(job, side);
 }
 
@@ -101,11 +99,31 @@ static double pages_of_tile(const Tile *tile, const End *end) {
     return pages / tile->cluster;
 }
 
+// The turns at the banks that the stage's first threads take to reach a shelf.
+static int shelf_turns(const Tile *tile, const Stage *stage, const End *end) {
+    Order order = memory_order(tile, end, stage->digit);
+    int element = element_bytes(&end->side->view);
+    int lanes = LINE_BYTES / element;
+    int hits[WARP] = {0};
+    int turns = 1;
+    for (int lane = 0; lane < lanes && lane < stage->items; lane++) {
+        int64_t offset = 0;
+        for (int i = 0, rest = lane; i < order.count; rest /= stage->extent[order.digits[i++]])
+            offset += rest % stage->extent[order.digits[i]] * digit_stride(tile, order.digits[i], end);
+        turns = (int)max64(turns, ++hits[offset / element % lanes]);
+    }
+    return turns;
+}
+
 static void add_end(const Count *c, const Stage *stage, const End *end) {
     bool writes = end == &c->pass->store;
     Traffic *traffic = writes ? &c->demand->writes : &c->demand->reads;
     double element = element_bytes(&end->side->view);
     double bytes = side_bytes(c->pass->job, end->side);
+    if (is_on_shelf(end)) {
+        c->demand->wavefronts += bytes / LINE_BYTES * shelf_turns(c->tile, stage, end);
+        return;
+    }
     Stretch whole = stretch_at(c->pass, c->tile, stage, end, true);
     Stretch access = c->is_sketch ? whole : stretch_at(c->pass, c->tile, stage, end, false);
     double request = WARP * element;
@@ -286,8 +304,8 @@ static int spare_registers(const Count *c, const Stage *stage, const Twiddles *t
         spare += TWIDDLE_REGISTERS +
                  (double)min64(twiddles->loads, (int64_t)TWIDDLE_REGISTERS * twiddles->part_count) *
                      point_bytes(c->pass->job) / 4;
-    for (int i = 0; stage->unfolds && i < stage->end->side->step_count; i++)
-        spare += stage->end->side->steps[i].kind == STEP_PAIR ? PAIR_REGISTERS : 0;
+    if (stage->unfolds && pairs_reals(stage->end->side))
+        spare += PAIR_REGISTERS;
     if (stage->forward && stage->backward)
         spare += FILTER_REGISTERS * words;
     for (int d = 0; d < c->tile->radix_count; d++)
@@ -355,12 +373,12 @@ static void count_pass(Demand *demand, Rounds *rounds, const Limits *limits, con
     }
     add_end(&c, &stages[0], &pass->load);
     add_end(&c, &stages[count - 1], &pass->store);
-    demand->blocks += c.blocks;
+    demand->blocks = c.blocks + (pass->shelf ? 0 : demand->blocks);
     demand->stages += c.blocks * count;
     demand->cluster = tile->cluster;
     demand->hands_over |= relays(pass);
     int tile_bytes = count > 1 ? block_points(pass, tile) * point_bytes(pass->job) : 0;
-    demand->shared_bytes = (int)max64(demand->shared_bytes, SHARED_HEADER_BYTES + tile_bytes);
+    demand->shared_bytes = (int)max64(demand->shared_bytes, first_slot(pass) + tile_bytes);
 }
 
 void add_pass(Demand *demand, Rounds *rounds, const Limits *limits, const Pass *pass, const Tile *tile) {
@@ -375,7 +393,7 @@ void add_rounds(Demand *demand, const Rounds *rounds, int threads) {
         int count = is_first ? deal_items(&rounds->first, &rounds->first_order, threads).rounds
                              : (stage->items + threads - 1) / threads;
         int held = is_first ? rounds_in_flight(count, stage->words) : stage->sends ? count : 1;
-        demand->batches += is_first ? rounds->blocks * (double)ceil_div(count, held) : 0;
+        demand->batches += is_first && !is_on_shelf(rounds->first.end) ? rounds->blocks * (double)ceil_div(count, held) : 0;
         demand->serial += rounds->blocks * count * stage->instructions;
         demand->lookups += rounds->blocks * count * stage->lookups;
         demand->code += count * stage->code;

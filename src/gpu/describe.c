@@ -31,7 +31,9 @@ static void describe_launch(const Launch *launch, const Limits *limits, Text *te
              demand->threads, demand->shared_bytes / 1024, resident_blocks(demand, limits));
     if (demand->cluster > 1)
         text_add(text, ", in clusters of %d", demand->cluster);
-    if (launch->pass_count > 1)
+    if (launch->passes->shelf)
+        text_add(text, ", handed over through shared memory");
+    if (is_relay(launch))
         text_add(text, ", %" PRId64 " groups handed over through L2", launch->relay.groups);
     if (launch->relay.slots)
         text_add(text, " in a ring of %" PRId64, launch->relay.slots);

@@ -3,10 +3,6 @@
 
 enum { MAILBOX_BYTES = 8 };
 
-static Value shared_base(const Builder *b) {
-    return ir_given(b->f, OP_SHARED, 0, SHARED_RANGE);
-}
-
 static Value mailbox_in(const Builder *b, Value base, int number) {
     return ir_affine(b->f, base, 1, (int64_t)number * MAILBOX_BYTES);
 }
@@ -15,7 +11,7 @@ static Value mailbox_in(const Builder *b, Value base, int number) {
 static Value slot_of(const Builder *b, const Item *item, int share, Value base, Value rank, bool is_real) {
     Function *f = b->f;
     int bytes = point_bytes(b->pass->job);
-    Value address = ir_affine(f, base, 1, SHARED_HEADER_BYTES);
+    Value address = ir_affine(f, base, 1, first_slot(b->pass));
     for (int d = 0; d < b->tile->digit_count; d++) {
         Value digit = b->tile->digits[d].inner_count ? item->seat[d] : item->digit[d];
         if (is_owner(b->tile, d, share))
@@ -34,12 +30,12 @@ static Access shared_access(const Builder *b, bool is_real) {
 }
 
 Complex read_slot(const Builder *b, const Item *item, int share, bool is_real, Value live) {
-    Value slot = slot_of(b, item, share, shared_base(b), rank_of(b), is_real);
+    Value slot = slot_of(b, item, share, shared_base(b->g), rank_of(b), is_real);
     return ir_load(b->f, shared_access(b, is_real), slot, live);
 }
 
 void write_slot(const Builder *b, const Item *item, int share, bool is_real, Value live, Complex value) {
-    Value slot = slot_of(b, item, share, shared_base(b), rank_of(b), is_real);
+    Value slot = slot_of(b, item, share, shared_base(b->g), rank_of(b), is_real);
     ir_store(b->f, shared_access(b, is_real), slot, live, value);
 }
 
@@ -48,7 +44,7 @@ void open_mailboxes(const Builder *b) {
     Function *f = b->f;
     Value leader = if_leader(b->g, YES);
     for (int number = 0; number < (b->pass->kind == JOB_CONVOLVE ? 2 : 1); number++)
-        ir_effect(f, OP_MAILBOX, mailbox_in(b, shared_base(b), number), NONE);
+        ir_effect(f, OP_MAILBOX, mailbox_in(b, shared_base(b->g), number), NONE);
     ir_end(f, leader);
     // The compiler has the whole warp make a mailbox, so race checkers want a barrier before one thread uses
     // it.
@@ -65,7 +61,7 @@ void open_mailboxes(const Builder *b) {
         Value full = ir_integer(f, bytes * each);
         Value is_full = ir_below(f, rank_of(b), b->tile->cluster - 1);
         Value expected = ir_select(f, is_full, full, ir_integer(f, bytes * last));
-        ir_effect(f, OP_EXPECT, mailbox_in(b, shared_base(b), number++), expected);
+        ir_effect(f, OP_EXPECT, mailbox_in(b, shared_base(b->g), number++), expected);
     }
     ir_end(f, leader);
 }
@@ -76,12 +72,12 @@ void send_point(const Builder *b, const Item *item, int share, Complex value) {
     Value rank = ir_quotient(f, item->digit[owner], block_extent(b->pass, b->tile, owner, share));
     Value base = ir_emit(
         f,
-        (Node){.op = OP_REMOTE, .type = TYPE_INT, .operand = {shared_base(b), rank}, .range = SHARED_RANGE});
+        (Node){.op = OP_REMOTE, .type = TYPE_INT, .operand = {shared_base(b->g), rank}, .range = SHARED_RANGE});
     Value slot = slot_of(b, item, share, base, rank, false);
     ir_emit(f,
             (Node){.op = OP_SEND, .operand = {slot, mailbox_in(b, base, b->exchanges), value.re, value.im}});
 }
 
 void receive_points(Builder *b) {
-    ir_effect(b->f, OP_RECEIVE, mailbox_in(b, shared_base(b), b->exchanges++), NONE);
+    ir_effect(b->f, OP_RECEIVE, mailbox_in(b, shared_base(b->g), b->exchanges++), NONE);
 }

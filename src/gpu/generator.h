@@ -9,6 +9,7 @@ typedef struct {
     Kernel *kernel;
     int argument_capacity;
     const Job *job; // of the tile that is being generated
+    Value corner[MAX_AXES]; // the first index of a lone block's part, which is the start of its shelf
     // Of the access that is being generated
     const View *view;
     Space space;
@@ -17,6 +18,10 @@ typedef struct {
 
 // Addresses in shared memory, of this block or another, fit 32 bits.
 static const Range SHARED_RANGE = {0, 1 << 30};
+
+static inline Value shared_base(const Generator *g) {
+    return ir_given(g->port.f, OP_SHARED, 0, SHARED_RANGE);
+}
 
 static inline Value thread_of(const Generator *g) {
     return ir_given(g->port.f, OP_THREAD, 0, (Range){0, g->kernel->threads - 1});

@@ -53,10 +53,28 @@ static Site locate(const Generator *g, const Launch *launch, int p, Value group,
     return site;
 }
 
-static void generate_lone_pass(Generator *g, const Launch *launch) {
+static void add_tile(Generator *g, const Launch *launch, const Site *site) {
+    int bytes = generate_tile(g, site, shared_allowance(&launch->demand, &g->schedule->limits));
+    g->kernel->shared_bytes = (int)max64(g->kernel->shared_bytes, bytes);
+}
+
+// The later passes of a block that has a shelf take the same part of the data as the first.
+static void generate_turns(Generator *g, const Launch *launch, const Site *first) {
+    for (int i = 0; i < first->pass->split.piece_count; i++)
+        g->corner[first->pass->split.pieces[i].axis] = first->origin[i];
+    for (int p = 0; p < launch->pass_count; p++) {
+        Site site = {.pass = &launch->passes[p], .tile = &launch->tiles[p]};
+        for (int i = 0; i < site.pass->split.piece_count; i++)
+            site.origin[i] = p ? g->corner[site.pass->split.pieces[i].axis] : first->origin[i];
+        if (p)
+            ir_effect(g->port.f, OP_BARRIER, NONE, NONE);
+        add_tile(g, launch, &site);
+    }
+}
+
+static void generate_lone_blocks(Generator *g, const Launch *launch) {
     Function *f = g->port.f;
     Kernel *kernel = g->kernel;
-    const Limits *limits = &g->schedule->limits;
     kernel->blocks = launch->relay.groups * kernel->cluster_blocks;
     Value block = ir_given(f, OP_BLOCK, 0, (Range){0, kernel->blocks - 1});
     Value group = ir_quotient(f, block, kernel->cluster_blocks);
@@ -66,10 +84,10 @@ static void generate_lone_pass(Generator *g, const Launch *launch) {
         group = ir_within(f, ir_term(f, group, -1, last), launch->relay.groups);
     }
     Site site = locate(g, launch, 0, group, ir_integer(f, 0));
-    kernel->shared_bytes = generate_tile(g, &site, shared_allowance(&launch->demand, limits));
+    generate_turns(g, launch, &site);
 }
 
-// Passes that share a kernel
+// Relays
 
 // The counter of a pass's finished tiles in a group.
 static Value counter_of(Generator *g, const Launch *launch, Value group, int pass) {
@@ -82,7 +100,7 @@ static Value counter_of(Generator *g, const Launch *launch, Value group, int pas
 static Value draw_ticket(Generator *g) {
     Function *f = g->port.f;
     Access access = {.space = SPACE_SHARED};
-    Value shared = ir_given(f, OP_SHARED, 0, SHARED_RANGE);
+    Value shared = shared_base(g);
     Value leader = if_leader(g, YES);
     Value counter = buffer_pointer(g, BUFFER_SCRATCH, 0);
     Value drawn =
@@ -119,8 +137,7 @@ static void generate_leg(Generator *g, const Launch *launch, int p, Value group,
         Value is_reused = ir_not(f, ir_below(f, group, relay->slots));
         site.before_store = wait_for(g, launch, is_reused, ir_affine(f, group, 1, -relay->slots), last);
     }
-    int bytes = generate_tile(g, &site, shared_allowance(&launch->demand, &g->schedule->limits));
-    g->kernel->shared_bytes = (int)max64(g->kernel->shared_bytes, bytes);
+    add_tile(g, launch, &site);
     if (p < last || relay->slots) {
         ir_effect(f, OP_BARRIER, NONE, NONE);
         Value leader = if_leader(g, YES);
@@ -201,10 +218,10 @@ Kernel generate_kernel(Arena *arena, const Schedule *schedule, int index) {
         ir_effect(g.port.f, OP_GRID_START, NONE, NONE);
     if (clears)
         generate_clearing(&g, launch);
-    else if (launch->pass_count > 1)
+    else if (is_relay(launch))
         generate_relay(&g, launch);
     else
-        generate_lone_pass(&g, launch);
+        generate_lone_blocks(&g, launch);
     kernel.ptx = print_ptx(g.port.f, &kernel, schedule->limits.target,
                            clears ? 1 : resident_blocks(&launch->demand, &schedule->limits));
     return kernel;

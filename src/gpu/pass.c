@@ -43,6 +43,13 @@ int list_factors(const Pass *pass, const View **factors) {
     return count;
 }
 
+bool pairs_reals(const Side *side) {
+    for (int i = 0; i < side->step_count; i++)
+        if (side->steps[i].kind == STEP_PAIR)
+            return true;
+    return false;
+}
+
 // Whether the side has a step of this kind or of one listed before it.
 static bool has_step_up_to(const Side *side, StepKind last) {
     for (int i = 0; i < side->step_count; i++)

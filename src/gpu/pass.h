@@ -32,6 +32,8 @@ typedef struct {
     int halved;
 } Split;
 
+// Of one member of the batch.
+int64_t transform_points(const Job *job);
 // Calls visit with each promising way to do the job in this many passes of at most `longest` points.
 void each_split(const Job *job, int pass_count, int64_t longest, void (*visit)(void *, const Split *),
                 void *context);
@@ -40,7 +42,7 @@ void each_split(const Job *job, int pass_count, int64_t longest, void (*visit)(v
 // conjugate at the negative index: negative in the pieces of this pass, or in whole axes.
 typedef enum { MIRROR_NONE, MIRROR_PIECES, MIRROR_AXES } Mirror;
 
-// Where a pass meets global memory.
+// Where a pass meets global memory, or a shelf.
 typedef struct {
     const Side *side;
     Domain domain;
@@ -50,8 +52,15 @@ typedef struct {
     int64_t stride[MAX_PIECES]; // bytes between neighbours, for choosing what to keep together
 } End;
 
+// Where one block does several jobs in turn, the data lies on a shelf in its shared memory between them.
+typedef struct {
+    int64_t width[MAX_AXES]; // of the block's part: all of an axis that any of the jobs transforms
+    int bytes;
+} Shelf;
+
 typedef struct {
     const Job *job;
+    const Shelf *shelf; // or NULL
     Split split;
     int number; // in the split
     JobKind kind;
@@ -59,13 +68,23 @@ typedef struct {
     End load, turn, store;      // only a convolving pass has a turn, where it reads the filter
 } Pass;
 
+// Jobs that run in turn, by the one pass that each has when it runs alone.
+typedef struct {
+    int count;
+    const Pass *links[MAX_PASSES];
+} Chain;
+
 static inline bool transforms(const Pass *pass, int piece) {
     return pass->split.pieces[piece].pass == pass->number;
 }
 
-// The pass shares its kernel with another.
+// The pass shares its kernel with another, whose tiles are other blocks'.
 static inline bool relays(const Pass *pass) {
     return pass->load.is_handover || pass->store.is_handover;
+}
+
+static inline bool is_on_shelf(const End *end) {
+    return end->side->view.buffer == BUFFER_SHELF;
 }
 
 // The ends on the time side and on the frequency side.
@@ -78,6 +97,9 @@ static inline const End *late_side(const Pass *pass) {
 
 // The piece is an earlier part of an axis that this pass goes on with, so its index enters the twiddles.
 bool is_phase(const Pass *pass, int piece);
+
+// Each point is two reals in memory, as in a cosine transform's spectrum.
+bool pairs_reals(const Side *side);
 
 // The filter and the multipliers that the pass reads, whether they are the caller's or tables.
 enum { MAX_FACTORS = 2 * MAX_STEPS + 1 };

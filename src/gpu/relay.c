@@ -55,16 +55,17 @@ int64_t relay_share(const Relay *relay, int pass) {
 static void form_groups(Launch *launch) {
     Relay *relay = &launch->relay;
     const Split *split = &launch->passes->split;
+    int count = is_relay(launch) ? launch->pass_count : 1;
     relay->groups = 1;
     for (int i = 0; i < split->piece_count; i++) {
-        bool whole = is_transformed(launch->passes, launch->pass_count, i);
+        bool whole = is_transformed(launch->passes, count, i);
         relay->width[i] = 1;
-        for (int p = 0; p < launch->pass_count; p++)
+        for (int p = 0; p < count; p++)
             relay->width[i] = max64(relay->width[i], whole ? launch->passes[p].split.pieces[i].length
                                                            : tile_width(&launch->tiles[p], i));
         relay->groups *= ceil_div(launch->passes->extent[i], relay->width[i]);
     }
-    for (int p = 0; p < launch->pass_count; p++) {
+    for (int p = 0; p < count; p++) {
         const Pass *pass = &launch->passes[p];
         relay->tiles[p] = 1;
         for (int i = 0; i < split->piece_count; i++)
@@ -134,10 +135,10 @@ double settle_launch(const Limits *limits, Launch *launch, bool in_ring) {
     form_groups(launch);
     if (demand->blocks > MOST_BLOCKS)
         return INFINITY;
-    return launch->pass_count > 1 ? choose_gap(limits, launch, in_ring) : kernel_nanoseconds(demand, limits);
+    return is_relay(launch) ? choose_gap(limits, launch, in_ring) : kernel_nanoseconds(demand, limits);
 }
 
 size_t relay_counter_bytes(const Launch *launch) {
     int64_t counters = 1 + launch->relay.groups * launch->pass_count;
-    return launch->pass_count > 1 ? round_up(counters * (int64_t)sizeof(uint32_t), COUNTER_ALIGNMENT) : 0;
+    return is_relay(launch) ? round_up(counters * (int64_t)sizeof(uint32_t), COUNTER_ALIGNMENT) : 0;
 }

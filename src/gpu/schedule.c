@@ -12,6 +12,7 @@ enum {
     RELAY_VARIANTS = 2, // of a pass's tile for each block size, when runners-up are wanted
     EXTRA_PASSES = 2,   // beyond the fewest that can do the job,
     MANY_PASSES = 3,    // or only one beyond this many
+    TINY_POINTS = 32,   // of a transform that one thread can hold, and no further pass can help
 };
 
 // All that is needed to build a schedule again.
@@ -210,8 +211,9 @@ static skfft_status search(void *context) {
         longest *= 2;
     for (int passes = 1, most = MAX_SPLIT; passes <= most; passes++) {
         each_split(s->job, passes, longest, try_split, s);
+        int extra = transform_points(s->job) <= TINY_POINTS ? 0 : passes < MANY_PASSES ? EXTRA_PASSES : 1;
         if (s->count)
-            most = (int)min64(most, passes + (passes < MANY_PASSES ? EXTRA_PASSES : 1));
+            most = (int)min64(most, passes + extra);
     }
     return SKFFT_OK;
 }

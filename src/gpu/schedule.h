@@ -18,7 +18,7 @@ typedef struct {
 } Relay;
 
 // One kernel, not counting one that clears its counters. A lone pass has a relay too, whose groups are its
-// tiles.
+// tiles, and so has the first of those that share a shelf.
 typedef struct {
     int pass_count;
     const Pass *passes;
@@ -28,7 +28,8 @@ typedef struct {
 } Launch;
 
 struct Schedule {
-    const Job *job; // or NULL if it joins two
+    const Job *job; // or NULL if it joins several
+    Chain chain;    // those
     Limits limits;
     Side middle; // the data between passes
     int launch_count;
@@ -44,8 +45,11 @@ double settle_launch(const Limits *limits, Launch *launch, bool in_ring);
 
 enum { COUNTER_ALIGNMENT = 256 };
 
+static inline bool is_relay(const Launch *launch) {
+    return relays(launch->passes);
+}
 static inline int count_kernels(const Launch *launch) {
-    return launch->pass_count > 1 ? 2 : 1;
+    return is_relay(launch) ? 2 : 1;
 }
 // A counter for the tickets, and one for each pass of each group.
 size_t relay_counter_bytes(const Launch *launch);

@@ -144,12 +144,16 @@ static void cut(Cutter *c, int pass, int64_t done, int64_t left) {
     }
 }
 
+int64_t transform_points(const Job *job) {
+    int64_t points = 1;
+    for (int axis = 0; axis < job->rank; axis++)
+        points *= job->transformed >> axis & 1 ? job->length[axis] : 1;
+    return points;
+}
+
 void each_split(const Job *job, int pass_count, int64_t longest, void (*visit)(void *, const Split *),
                 void *context) {
     Cutter c = {.job = job, .pass_count = pass_count, .longest = longest, .visit = visit, .context = context};
     line_up(&c);
-    int64_t points = 1;
-    for (int i = 0; i < c.axis_count; i++)
-        points *= job->length[c.axes[i]];
-    cut(&c, 0, 1, points);
+    cut(&c, 0, 1, transform_points(job));
 }

@@ -152,12 +152,12 @@ int generate_tile(Generator *g, const Site *site, int shared_allowance) {
     b.stage_count = list_stages(b.pass, b.tile, b.stages);
     int bytes = point_bytes(b.pass->job);
     choose_layout(b.f->arena, &b.layout, b.pass, b.tile, b.stages, b.stage_count,
-                  (shared_allowance - SHARED_HEADER_BYTES) / bytes);
+                  (shared_allowance - first_slot(b.pass)) / bytes);
     if (b.tile->cluster > 1)
         open_mailboxes(&b);
     if (exchanges_after(b.stages, b.stage_count, 0))
         ir_effect(b.f, OP_CLUSTER_ARRIVE, NONE, NONE);
     for (int s = 0; s < b.stage_count; s++)
         generate_stage(&b, s);
-    return SHARED_HEADER_BYTES + b.layout.points * bytes;
+    return first_slot(b.pass) + b.layout.points * bytes;
 }

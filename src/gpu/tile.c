@@ -196,11 +196,18 @@ Order sending_order(const Pass *pass, const Tile *tile, const Stage *stage) {
 Stretch stretch_at(const Pass *pass, const Tile *tile, const Stage *stage, const End *end, bool whole) {
     Order order = memory_order(tile, whole ? end : stage->end, whole ? NO_DIGIT : stage->digit);
     Stretch stretch = {element_bytes(&end->side->view), true};
+    bool may_double = whole && pairs_reals(end->side);
     for (int i = 0; i < order.count; i++) {
         int d = order.digits[i];
+        int64_t stride = digit_stride(tile, d, end);
         if (stage->extent[d] == 1)
             continue;
-        if (digit_stride(tile, d, end) != stretch.bytes)
+        // Points that are pairs of reals fill a line of twice as many elements.
+        if (may_double && i > 0 && stride > stretch.bytes && stride <= 2 * stretch.bytes) {
+            stretch.bytes = stride;
+            may_double = false;
+        }
+        if (stride != stretch.bytes)
             break;
         // A halved digit and its mirror image are apart in one access, but together fill its size.
         bool fills = whole && !stage->unfolds && is_halved(pass, d) &&

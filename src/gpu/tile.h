@@ -87,6 +87,11 @@ static inline int point_bytes(const Job *job) {
     return 2 * type_bytes(job->precision);
 }
 
+// Where the tile's points start in shared memory.
+static inline int first_slot(const Pass *pass) {
+    return SHARED_HEADER_BYTES + (pass->shelf ? pass->shelf->bytes : 0);
+}
+
 // The registers that a stage's butterfly fills.
 static inline int stage_words(const Pass *pass, const Stage *stage) {
     return stage->radix * point_bytes(pass->job) / (stage->is_real || is_halved(pass, stage->digit) ? 8 : 4);
@@ -121,6 +126,10 @@ int stage_points(const Pass *pass, const Tile *tile, const Stage *stage, bool is
 int block_points(const Pass *pass, const Tile *tile);
 // How many values of an untransformed piece one tile covers.
 int tile_width(const Tile *tile, int piece);
+// The next width to try. An extent that is barely more than double is taken whole, rather than left a sliver.
+static inline int64_t doubled_width(int64_t width, int64_t extent) {
+    return extent < 3 * width ? extent : 2 * width;
+}
 // Bytes between neighbouring values of the digit.
 int64_t digit_stride(const Tile *tile, int digit, const End *end);
 

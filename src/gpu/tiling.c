@@ -228,10 +228,21 @@ static bool widen(Search *s, const Tile *tile) {
     if (piece < 0 || 2 * bytes > room ||
         (bytes >= AMPLE_TILE_BYTES && min64(load, store) >= AMPLE_STRETCH_BYTES))
         return false;
-    // A piece that is barely more than the new width is taken whole, rather than left a sliver.
-    int64_t width = 2 * s->width[piece];
-    s->width[piece] = pass->extent[piece] < width + width / 2 ? pass->extent[piece] : width;
+    s->width[piece] = doubled_width(s->width[piece], pass->extent[piece]);
     return true;
+}
+
+// A shelf dictates the columns.
+static void try_shelf(Search *s, const Tile *radices) {
+    const Pass *pass = s->pass;
+    int used = 0;
+    for (int i = 0; i < pass->split.piece_count; i++) {
+        int64_t width = min64(pass->shelf->width[pass->split.pieces[i].axis], pass->extent[i]);
+        s->width[i] = transforms(pass, i) ? 1 : width;
+        used += s->width[i] > 1;
+    }
+    if (used <= MAX_COLUMN_DIGITS)
+        try_orders(s, with_columns(s, *radices));
 }
 
 static void try_columns(Search *s, const Tile *radices) {
@@ -256,13 +267,14 @@ static void try_factoring(Search *s, int cap, int leader, bool rising) {
             return;
     s->factoring_count++;
     s->needs_cluster = rising;
-    try_columns(s, tile);
+    (s->pass->shelf ? try_shelf : try_columns)(s, tile);
 }
 
 bool find_tiles(const Limits *limits, const Pass *pass, Shortlist *lists, int variants, double budget) {
-    int list_count = relays(pass) ? RELAY_SIZES : 1;
+    bool shares_kernel = relays(pass) || pass->shelf;
+    int list_count = shares_kernel ? RELAY_SIZES : 1;
     for (int i = 0; i < list_count; i++) {
-        lists[i].threads = relays(pass) ? RELAY_THREADS[i] : 0;
+        lists[i].threads = shares_kernel ? RELAY_THREADS[i] : 0;
         lists[i].budget = budget;
         lists[i].count = 0;
         lists[i].capacity = variants;

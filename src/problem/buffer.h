@@ -2,7 +2,7 @@
 #pragma once
 #include "skfft.h"
 
-// The memory that a call supplies, or a table.
+// The memory that a call supplies, and then that which it does not.
 typedef enum {
     BUFFER_IN,
     BUFFER_OUT,
@@ -15,6 +15,7 @@ typedef enum {
     BUFFER_IN_ORIGIN,
     BUFFER_OUT_ORIGIN,
     BUFFER_TABLE,
+    BUFFER_SHELF, // a GPU block's shared memory, between two jobs that it does in turn
 } Buffer;
 
 // The buffers before the work area are the ones that a problem describes.

@@ -76,6 +76,10 @@ typedef struct {
     // The two views may be the same memory. Then each line along the real axis or the axis of a chirp
     // convolution, or each element of another job, overlaps only its namesake on the other side.
     bool in_place;
+    // Bit n: it may run as one with the n jobs before it, on parts of the data that are whole along all their
+    // transformed axes. Its output then overwrites no input but that of the same part.
+    unsigned merges;
+    int64_t output_extent[MAX_AXES];
     Side in, out, filter;
 } Job;
 

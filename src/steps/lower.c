@@ -245,7 +245,8 @@ static void split_parts(Job *job) {
             views[side]->stride[i] *= 2;
         views[side]->stride[job->rank] = 1;
     }
-    job->length[job->rank++] = 2;
+    job->length[job->rank] = job->output_extent[job->rank] = 2;
+    job->rank++;
 }
 
 Lowered lower_problem(Arena *arena, const Device *device, const Canonical *problem, bool in_place) {

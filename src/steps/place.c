@@ -3,6 +3,8 @@
 #include "steps/draft.h"
 #include "steps/lower.h"
 
+#include <string.h>
+
 // The temporary has two halves, so that a job can always write where it does not read.
 typedef enum { PLACE_OUT, PLACE_FIRST_HALF, PLACE_SECOND_HALF } Place;
 
@@ -29,20 +31,25 @@ static bool sides_move_alike(const Job *job, int axis) {
     }
 }
 
-// The condition of Job.in_place.
-static bool can_share_memory(const Draft *draft, const Array *before, const Array *after) {
-    const Job *job = &draft->job;
+// At one address, each piece of `after` along these axes overlaps only its namesake in the draft's input.
+static bool pieces_coincide(const Draft *draft, const Array *before, const Array *after, unsigned axes) {
     // In types of two sizes, the real part of one side lies over the imaginary part of the other.
     if (takes_parts_separately(draft) && type_bytes(before->type) != type_bytes(after->type))
         return false;
+    Layout in = array_layout(before, draft->job.rank);
+    Layout out = array_layout(after, draft->job.rank);
+    return layouts_coincide(&in, &out, axes);
+}
+
+// The condition of Job.in_place.
+static bool can_share_memory(const Draft *draft, const Array *before, const Array *after) {
+    const Job *job = &draft->job;
     bool is_chirp_convolution = job->filter.view.buffer == BUFFER_TABLE;
     unsigned line = is_chirp_convolution ? job->transformed : job->real_axis < 0 ? 0 : 1U << job->real_axis;
     for (int axis = 0; axis < job->rank; axis++)
         if (!has_axis(line, axis) && !sides_move_alike(job, axis))
             return false;
-    Layout in = array_layout(before, job->rank);
-    Layout out = array_layout(after, job->rank);
-    return layouts_coincide(&in, &out, line);
+    return pieces_coincide(draft, before, after, line);
 }
 
 static bool output_can_hold(const Canonical *problem, const Array *data) {
@@ -77,6 +84,23 @@ static Place choose_place(Draft *draft, Place next, const Draft *first, const Ca
     }
 }
 
+// The bits of Job.merges, once the views are settled.
+static unsigned find_merges(const Draft *last, int earlier, bool in_place) {
+    const View *out = &last->job.out.view;
+    unsigned axes = last->job.transformed;
+    unsigned merges = 0;
+    for (int n = 1; n <= earlier; n++) {
+        const Draft *first = last - n;
+        const View *in = &first->job.in.view;
+        Buffer read = in_place && in->buffer == BUFFER_IN ? BUFFER_OUT : in->buffer;
+        axes |= first->job.transformed;
+        if (read != out->buffer || in->offset != out->offset ||
+            pieces_coincide(first, &first->before, &last->after, axes))
+            merges |= 1U << n;
+    }
+    return merges;
+}
+
 int64_t place_data(Draft *drafts, int count, const Canonical *problem, bool in_place) {
     Draft *last = &drafts[count - 1];
     drafts->before = canonical_array(problem, BUFFER_IN);
@@ -103,6 +127,10 @@ int64_t place_data(Draft *drafts, int count, const Canonical *problem, bool in_p
     for (Draft *draft = last; draft > drafts; draft--) {
         draft->job.in.view.offset *= bytes[PLACE_FIRST_HALF];
         draft[-1].job.out.view = draft->job.in.view;
+    }
+    for (int i = 0; i < count; i++) {
+        drafts[i].job.merges = find_merges(&drafts[i], i, in_place);
+        memcpy(drafts[i].job.output_extent, drafts[i].after.extent, sizeof drafts[i].after.extent);
     }
     return bytes[PLACE_FIRST_HALF] + bytes[PLACE_SECOND_HALF];
 }

@@ -8,8 +8,10 @@ enum { MOST_CHOICES = 200, DESCRIPTION_BYTES = 4096 };
 
 static const char CLUSTERS[] = "shared=16384";
 static const char RELAYS[] = "cluster=1,shared=16384,l2=524288,processors=2";
-// Two jobs, with no kernel of the first's own.
-static const char JOINED[] = "*\njob [12]: +([!\n])\njob [23]: *handed over*";
+// Jobs with no kernel of their own, and then the one that they share.
+static const char JOINED[] = "*\njob [12]: +([!\n])\njob [23]: *handed over through L2*";
+static const char ALL_JOINED[] = "+([!\n])\n+(job +([!\n])\n)  kernel: +([!\n]) through L2\n*";
+static const char SHELVED[] = "*work area of 0 bytes\n+(job +([!\n])\n)  kernel: +([!\n]) shared memory\n!(*kernel*)";
 
 static const struct {
     const char *limits, *problem, *description;
@@ -27,6 +29,16 @@ static const struct {
     {RELAYS, "d2d 10x12x20 20 dct1", JOINED},
     {RELAYS, "c2c 12x20 150 dct4", JOINED},
     {RELAYS, "r2r 24x32 100 dct2 inverse norm=ortho in.shape=100,20,30", JOINED},
+    {RELAYS, "r2r 12x10x16 60 dct2", ALL_JOINED},
+    {RELAYS, "r2r 32x32 100 dct2 convolve", ALL_JOINED},
+    {"", "r2r 8x8 203 dct2", SHELVED},
+    {"", "r2r 12x10x14 9 dst3 inplace", SHELVED},
+    {"", "r2r 20x18 7 dct2 out.type=f16 out.shape=7,8,8", SHELVED},
+    {"", "r2r 3x12x10x21 axes=1,2 dct3", SHELVED},
+    {"", "d2d 9x12 5 basis=fourier,dst1,dct4 convolve", SHELVED},
+    {"", "c2c 10x12 11 basis=fourier,dct2,fourier power", SHELVED},
+    {"", "r2c 107x12 6 inplace", SHELVED},
+    {"", "c2c 40 33 inplace out.centred=1", SHELVED},
 };
 
 // Leaves the first choice with such a description in the environment.
