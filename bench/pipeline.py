@@ -142,7 +142,7 @@ def run_pipelines() -> bool:
 def run_cosines() -> bool:
     print(f"{'DCT (f32)':<48}    DCT us    R2C us  floor us  DCT/R2C     error  target {DCT_TARGET}")
     all_right = True
-    for batch, *shape in ((131072, 1024), (32768, 4096), (2048, 256, 256)):
+    for batch, *shape in ((131072, 1024), (32768, 4096), (2097152, 8, 8), (32768, 64, 64), (2048, 256, 256)):
         x, axes = signal(batch, *shape), tuple(range(1, 1 + len(shape)))
         for number, numeral in ((2, "II"), (3, "III")):
             name = f"DCT-{numeral} {'x'.join(map(str, shape))}, batch {batch}"

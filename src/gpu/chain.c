@@ -114,8 +114,11 @@ const Schedule *join_schedules(Arena *arena, const Schedule *first, const Schedu
     Launch *launch = ARENA_NEW(arena, Launch, 1);
     *launch = s.best;
     Schedule *joined = ARENA_NEW(arena, Schedule, 1);
-    *joined = (Schedule){
-        .chain = s.chain, .limits = *s.limits, .launch_count = 1, .launches = launch, .nanoseconds = s.nanoseconds};
+    *joined = (Schedule){.chain = s.chain,
+                         .limits = *s.limits,
+                         .launch_count = 1,
+                         .launches = launch,
+                         .nanoseconds = s.nanoseconds};
     joined->scratch_bytes = joined->counter_bytes = relay_counter_bytes(launch);
     return joined;
 }

@@ -393,7 +393,8 @@ void add_rounds(Demand *demand, const Rounds *rounds, int threads) {
         int count = is_first ? deal_items(&rounds->first, &rounds->first_order, threads).rounds
                              : (stage->items + threads - 1) / threads;
         int held = is_first ? rounds_in_flight(count, stage->words) : stage->sends ? count : 1;
-        demand->batches += is_first && !is_on_shelf(rounds->first.end) ? rounds->blocks * (double)ceil_div(count, held) : 0;
+        demand->batches +=
+            is_first && !is_on_shelf(rounds->first.end) ? rounds->blocks * (double)ceil_div(count, held) : 0;
         demand->serial += rounds->blocks * count * stage->instructions;
         demand->lookups += rounds->blocks * count * stage->lookups;
         demand->code += count * stage->code;

@@ -70,9 +70,10 @@ void send_point(const Builder *b, const Item *item, int share, Complex value) {
     Function *f = b->f;
     int owner = b->tile->owner[share];
     Value rank = ir_quotient(f, item->digit[owner], block_extent(b->pass, b->tile, owner, share));
-    Value base = ir_emit(
-        f,
-        (Node){.op = OP_REMOTE, .type = TYPE_INT, .operand = {shared_base(b->g), rank}, .range = SHARED_RANGE});
+    Value base = ir_emit(f, (Node){.op = OP_REMOTE,
+                                   .type = TYPE_INT,
+                                   .operand = {shared_base(b->g), rank},
+                                   .range = SHARED_RANGE});
     Value slot = slot_of(b, item, share, base, rank, false);
     ir_emit(f,
             (Node){.op = OP_SEND, .operand = {slot, mailbox_in(b, base, b->exchanges), value.re, value.im}});

@@ -8,7 +8,7 @@ typedef struct {
     const Schedule *schedule;
     Kernel *kernel;
     int argument_capacity;
-    const Job *job; // of the tile that is being generated
+    const Job *job;         // of the tile that is being generated
     Value corner[MAX_AXES]; // the first index of a lone block's part, which is the start of its shelf
     // Of the access that is being generated
     const View *view;
@@ -60,6 +60,7 @@ void await_counter(Generator *g, const Wait *wait);
 typedef struct {
     const Pass *pass;
     const Tile *tile;
+    int turn;                       // how many tiles the block has done before it
     Value origin[MAX_PIECES];       // the first column of each untransformed piece
     Value group_origin[MAX_PIECES]; // likewise, of its group
     Value ring_offset;              // of the group's slot, or NONE

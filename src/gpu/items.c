@@ -8,7 +8,8 @@ Value rank_of(const Builder *b) {
 
 // The compiler would otherwise keep what two stages both compute in registers, and spill it.
 static Value thread_in_stage(const Builder *b, int s) {
-    Value thread = s ? ir_term(b->f, hidden_zero(b->g), s, thread_of(b->g)) : thread_of(b->g);
+    int number = b->site->turn * MAX_STAGES + s;
+    Value thread = number ? ir_term(b->f, hidden_zero(b->g), number, thread_of(b->g)) : thread_of(b->g);
     return ir_within(b->f, thread, b->tile->threads);
 }
 

@@ -63,7 +63,7 @@ static void generate_turns(Generator *g, const Launch *launch, const Site *first
     for (int i = 0; i < first->pass->split.piece_count; i++)
         g->corner[first->pass->split.pieces[i].axis] = first->origin[i];
     for (int p = 0; p < launch->pass_count; p++) {
-        Site site = {.pass = &launch->passes[p], .tile = &launch->tiles[p]};
+        Site site = {.pass = &launch->passes[p], .tile = &launch->tiles[p], .turn = p};
         for (int i = 0; i < site.pass->split.piece_count; i++)
             site.origin[i] = p ? g->corner[site.pass->split.pieces[i].axis] : first->origin[i];
         if (p)
