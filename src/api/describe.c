@@ -12,8 +12,8 @@ typedef struct {
     Text text;
 } Description;
 
-static const char *place_name(Buffer buffer) {
-    return buffer == BUFFER_TEMPORARY ? "temporary" : buffer_name(buffer);
+static const char *place_name(Buffer buffer, bool is_shelf) {
+    return is_shelf ? "shelf" : buffer == BUFFER_TEMPORARY ? "temporary" : buffer_name(buffer);
 }
 
 static void describe_steps(Text *text, const char *title, const Side *side, bool outwards) {
@@ -29,14 +29,17 @@ static void describe_steps(Text *text, const char *title, const Side *side, bool
 }
 
 // Batch axes are in brackets.
-static void describe_job(Text *text, const Job *job) {
+static void describe_job(Text *text, const Pipeline *pipeline, int number) {
+    const Job *job = &pipeline->lowered.jobs[number];
     static const char *const KINDS[] = {
         [JOB_FORWARD] = "forward", [JOB_BACKWARD] = "backward", [JOB_CONVOLVE] = "convolve"};
     text_add(text, "%s%s", job->real_axis < 0 ? "" : "real ", job->transformed ? KINDS[job->kind] : "copy");
     for (int i = 0; i < job->rank; i++)
         text_add(text, has_axis(job->transformed, i) ? "%s%" PRId64 : "%s[%" PRId64 "]", i ? "x" : " ",
                  job->length[i]);
-    text_add(text, ", %s to %s", place_name(job->in.view.buffer), place_name(job->out.view.buffer));
+    text_add(text, ", %s to %s",
+             place_name(job->in.view.buffer, number > 0 && ends_on_shelf(pipeline, number - 1)),
+             place_name(job->out.view.buffer, ends_on_shelf(pipeline, number)));
     describe_steps(text, "; on load", &job->in, false);
     describe_steps(text, "; on store", &job->out, true);
     text_add(text, "\n");
@@ -47,7 +50,7 @@ static void describe_pipeline(Description *description, const Pipeline *pipeline
     Text *text = &description->text;
     for (int i = 0; i < pipeline->lowered.count; i++) {
         text_add(text, "job %d: ", i + 1);
-        describe_job(text, &pipeline->lowered.jobs[i]);
+        describe_job(text, pipeline, i);
         if (pipeline->tasks[i])
             device->engine->describe(device, pipeline->tasks[i], text, description->with_code);
         if (text->chars[text->length - 1] != '\n')

@@ -85,7 +85,7 @@ USUAL skfft_status run_pipeline(Execution *execution, const Pipeline *pipeline) 
     if (RARELY(execution->work_area)) {
         char *aligned = execution->work_area + -(uintptr_t)execution->work_area % WORK_ALIGNMENT;
         run->buffers[BUFFER_TEMPORARY] = aligned;
-        run->buffers[BUFFER_SCRATCH] = aligned + pipeline->lowered.temporary_bytes;
+        run->buffers[BUFFER_SCRATCH] = aligned + pipeline->temporary_bytes;
     }
     for (int i = 0; i < pipeline->lowered.count; i++)
         if (pipeline->tasks[i])

@@ -26,12 +26,11 @@ static void join_tasks(const Scheduler *scheduler, const Lowered *lowered, Task 
     }
 }
 
-// A joined task keeps what its jobs pass each other to itself.
-static bool uses_temporary(const Lowered *lowered, Task *const *tasks) {
-    for (int i = 0; i < lowered->count; i++)
-        if (tasks[i] && lowered->jobs[i].out.view.buffer == BUFFER_TEMPORARY)
-            return true;
-    return false;
+bool ends_on_shelf(const Pipeline *pipeline, int job) {
+    int last = job;
+    while (!pipeline->tasks[last])
+        last++;
+    return last > job && pipeline->tasks[last]->has_shelf;
 }
 
 static skfft_status schedule(const Scheduler *scheduler, const Canonical *problem, Pipeline *pipeline) {
@@ -41,12 +40,14 @@ static skfft_status schedule(const Scheduler *scheduler, const Canonical *proble
     for (int i = 0; i < lowered.count; i++)
         TRY(device->engine->schedule(device, scheduler->arena, &lowered.jobs[i], &tasks[i]));
     join_tasks(scheduler, &lowered, tasks);
-    if (!uses_temporary(&lowered, tasks))
-        lowered.temporary_bytes = 0;
+    *pipeline = (Pipeline){lowered, tasks};
     int64_t scratch_bytes = 0;
-    for (int i = 0; i < lowered.count; i++)
+    for (int i = 0; i < lowered.count; i++) {
         scratch_bytes = max64(scratch_bytes, tasks[i] ? (int64_t)tasks[i]->scratch_bytes : 0);
-    *pipeline = (Pipeline){lowered, tasks, lowered.temporary_bytes + scratch_bytes};
+        if (!ends_on_shelf(pipeline, i))
+            pipeline->temporary_bytes = max64(pipeline->temporary_bytes, temporary_reach(&lowered.jobs[i]));
+    }
+    pipeline->work_bytes = pipeline->temporary_bytes + scratch_bytes;
     return SKFFT_OK;
 }
 

@@ -6,8 +6,11 @@
 typedef struct {
     Lowered lowered;
     Task **tasks; // NULL for a job that the next one's task does too
-    int64_t work_bytes;
+    int64_t temporary_bytes, work_bytes;
 } Pipeline;
+
+// The job's output never reaches the buffer that its view names.
+bool ends_on_shelf(const Pipeline *pipeline, int job);
 
 // A walk along one batch axis, a slice at a time.
 typedef struct {

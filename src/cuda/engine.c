@@ -56,7 +56,8 @@ static int callback_shared_bytes(const View *view) {
 
 static Task *new_task(Arena *arena, const Schedule *schedule, const Job *job) {
     GpuTask *made = ARENA_NEW(arena, GpuTask, 1);
-    *made = (GpuTask){{schedule_scratch_bytes(schedule)}, .schedule = schedule, .job = job};
+    *made = (GpuTask){
+        {schedule_scratch_bytes(schedule), schedule_has_shelf(schedule)}, .schedule = schedule, .job = job};
     return &made->task;
 }
 

@@ -44,6 +44,7 @@ skfft_status schedule_job(Arena *arena, const Limits *device, const Job *job, in
 // runners-up take turns to be joined through L2, through shared memory, and not at all.
 const Schedule *join_schedules(Arena *arena, const Schedule *first, const Schedule *second, int choice);
 size_t schedule_scratch_bytes(const Schedule *schedule);
+bool schedule_has_shelf(const Schedule *schedule);
 void schedule_describe(const Schedule *schedule, Text *text);
 int schedule_kernel_count(const Schedule *schedule);
 Kernel generate_kernel(Arena *arena, const Schedule *schedule, int index);

@@ -23,7 +23,7 @@ static bool is_transformed(const Pass *passes, int count, int piece) {
     return false;
 }
 
-// In each hand-over, by all groups together.
+// By all groups together, in the first hand-over, which stands for the others.
 static double handed_bytes(const Launch *launch) {
     return side_bytes(launch->passes->job, launch->passes->store.side);
 }

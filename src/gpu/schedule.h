@@ -17,8 +17,7 @@ typedef struct {
     int64_t slot_bytes;
 } Relay;
 
-// One kernel, not counting one that clears its counters. A lone pass has a relay too, whose groups are its
-// tiles, and so has the first of those that share a shelf.
+// One kernel, not counting one that clears its counters. If it is no relay, each of its tiles is a group.
 typedef struct {
     int pass_count;
     const Pass *passes;
@@ -29,7 +28,7 @@ typedef struct {
 
 struct Schedule {
     const Job *job; // or NULL if it joins several
-    Chain chain;    // those
+    Chain chain;    // of the jobs that it joins
     Limits limits;
     Side middle; // the data between passes
     int launch_count;

@@ -38,8 +38,8 @@ bool widen_shelf(Shelf *shelf, const Chain *chain) {
     return false;
 }
 
-// Sets the strides, in bytes, and returns the size.
-static double lay_out(const Chain *chain, const Shelf *shelf, int64_t *stride) {
+// Sets the strides, in bytes, and returns the size. Rows have an odd pitch, to start in different banks.
+static int64_t lay_out(const Chain *chain, const Shelf *shelf, int64_t *stride) {
     int element = 0;
     int64_t extent[MAX_AXES] = {0};
     for (int i = 1; i < chain->count; i++) {
@@ -55,7 +55,7 @@ static double lay_out(const Chain *chain, const Shelf *shelf, int64_t *stride) {
         stride[axis] = size * element;
         size = size == 1 ? extent[axis] | 1 : size * extent[axis];
     }
-    return (double)(size * element);
+    return size * element;
 }
 
 static void put_on_shelf(View *view, int rank, int common, const int64_t *stride) {
@@ -64,7 +64,7 @@ static void put_on_shelf(View *view, int rank, int common, const int64_t *stride
         view->stride[axis] = axis < common ? stride[axis] / element_bytes(view) : 1;
 }
 
-// A real job needs at least this, and a complex one twice as much.
+// If the job is real; a complex one holds twice as much.
 static double least_tile_bytes(const Job *job, const Shelf *shelf) {
     double bytes = type_bytes(job->precision);
     for (int axis = 0; axis < job->rank; axis++)
@@ -74,13 +74,13 @@ static double least_tile_bytes(const Job *job, const Shelf *shelf) {
 
 const Pass *shelve_passes(Arena *arena, const Limits *limits, const Chain *chain, Shelf shelf) {
     int64_t stride[MAX_AXES];
-    double bytes = lay_out(chain, &shelf, stride);
+    int64_t bytes = lay_out(chain, &shelf, stride);
     for (int i = 0; i < chain->count; i++)
-        if (bytes + least_tile_bytes(job_of(chain, i), &shelf) > limits->shared_per_block)
+        if ((double)bytes + least_tile_bytes(job_of(chain, i), &shelf) > limits->shared_per_block)
             return NULL;
     Shelf *kept = ARENA_NEW(arena, Shelf, 1);
     *kept = shelf;
-    kept->bytes = (int)round_up((int64_t)bytes, LINE_BYTES);
+    kept->bytes = (int)round_up(bytes, LINE_BYTES);
     Job *jobs = ARENA_NEW(arena, Job, chain->count);
     Pass *passes = ARENA_NEW(arena, Pass, chain->count);
     for (int i = 0; i < chain->count; i++) {

@@ -7,7 +7,7 @@ typedef struct {
     double nanoseconds;
 } Tiling;
 
-enum { MOST_VARIANTS = 12, RELAY_SIZES = 4 };
+enum { MOST_VARIANTS = 12, COMMON_SIZES = 4 };
 
 // The fastest tiles that differ in kind, in order.
 typedef struct {
@@ -17,6 +17,6 @@ typedef struct {
     Tiling tilings[MOST_VARIANTS];
 } Shortlist;
 
-// Fills one list, or for a pass that shares its kernel, one for each of RELAY_SIZES block sizes, which use no
-// cluster. Returns whether some tile is within the budget.
+// Fills one list, or for a pass that shares its kernel, one for each of COMMON_SIZES block sizes, which use
+// no cluster. Returns whether some tile is within the budget.
 bool find_tiles(const Limits *limits, const Pass *pass, Shortlist *lists, int variants, double budget);

@@ -49,6 +49,5 @@ void add_cosine_or_sine(Draft *draft, int axis, int64_t length, skfft_basis basi
 View array_view(const Array *array, Buffer buffer);
 
 // Gives each job its views: the output buffer where that can hold what lies between two jobs, or
-// else the temporary, whose size it returns. An in-place plan of one job may turn out to need two,
-// and then the result is negative.
-int64_t place_data(Draft *drafts, int count, const Canonical *problem, bool in_place);
+// else the temporary. Returns false if an in-place plan of one job turns out to need two.
+bool place_data(Draft *drafts, int count, const Canonical *problem, bool in_place);

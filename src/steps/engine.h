@@ -22,6 +22,7 @@ typedef struct {
 // A job, scheduled for a device. Each engine's own task starts with this.
 typedef struct {
     size_t scratch_bytes; // exact; BUFFER_SCRATCH is aligned as the work area is
+    bool has_shelf; // the jobs that it joins pass their data on in the device, and not through their views
 } Task;
 
 // Lets executions on any streams and threads take turns at one work area.

@@ -71,15 +71,15 @@ typedef struct {
     skfft_type precision; // of the arithmetic: f32 or f64
     int rank;             // axes run from the largest output stride to the smallest
     int64_t length[MAX_AXES];
-    unsigned transformed; // a bit for each axis; with none, the job is a copy through its steps
-    int real_axis;        // or -1 in a complex job
+    int64_t output_extent[MAX_AXES]; // of the output's view, which the steps may make another than the length
+    unsigned transformed;            // a bit for each axis; with none, the job is a copy through its steps
+    int real_axis;                   // or -1 in a complex job
     // The two views may be the same memory. Then each line along the real axis or the axis of a chirp
     // convolution, or each element of another job, overlaps only its namesake on the other side.
     bool in_place;
     // Bit n: it may run as one with the n jobs before it, on parts of the data that are whole along all their
     // transformed axes. Its output then overwrites no input but that of the same part.
     unsigned merges;
-    int64_t output_extent[MAX_AXES];
     Side in, out, filter;
 } Job;
 

@@ -253,13 +253,9 @@ Lowered lower_problem(Arena *arena, const Device *device, const Canonical *probl
     Draft drafts[MAX_JOBS];
     Lowering lowering = {arena, device, problem, 0, drafts, canonical_array(problem, BUFFER_IN)};
     add_jobs(&lowering);
-    Lowered lowered = {.temporary_bytes = place_data(drafts, lowering.count, problem, in_place)};
-    if (lowered.temporary_bytes < 0) {
+    while (!place_data(drafts, lowering.count, problem, in_place))
         add_job(&lowering, COPY, WHOLE_WAY);
-        lowered.temporary_bytes = place_data(drafts, lowering.count, problem, in_place);
-    }
-    lowered.count = lowering.count;
-    lowered.jobs = ARENA_NEW(arena, Job, lowered.count);
+    Lowered lowered = {lowering.count, ARENA_NEW(arena, Job, lowering.count)};
     for (int i = 0; i < lowered.count; i++) {
         lowered.jobs[i] = drafts[i].job;
         if (takes_parts_separately(&drafts[i]))

@@ -101,22 +101,23 @@ static unsigned find_merges(const Draft *last, int earlier, bool in_place) {
     return merges;
 }
 
-int64_t place_data(Draft *drafts, int count, const Canonical *problem, bool in_place) {
+bool place_data(Draft *drafts, int count, const Canonical *problem, bool in_place) {
     Draft *last = &drafts[count - 1];
     drafts->before = canonical_array(problem, BUFFER_IN);
     last->after = canonical_array(problem, BUFFER_OUT);
     if (count == 1 && in_place && !can_share_memory(last, &last->before, &last->after))
-        return -1;
+        return false;
     drafts->job.in.view = array_view(&drafts->before, BUFFER_IN);
     last->job.out.view = array_view(&last->after, BUFFER_OUT);
     drafts->job.in.view.callback = problem->callbacks.of[BUFFER_IN];
     last->job.out.view.callback = problem->callbacks.of[BUFFER_OUT];
 
-    int64_t bytes[PLACE_SECOND_HALF + 1] = {0};
+    int64_t first_half_bytes = 0;
     Place next = PLACE_OUT;
     for (Draft *draft = last; draft > drafts; draft--) {
         Place place = choose_place(draft, next, in_place && draft == drafts + 1 ? drafts : NULL, problem);
-        bytes[place] = max64(bytes[place], lay_out(&draft->before, place, problem));
+        int64_t bytes = lay_out(&draft->before, place, problem);
+        first_half_bytes = max64(first_half_bytes, place == PLACE_FIRST_HALF ? bytes : 0);
         draft->job.in_place = place == next;
         draft->job.in.view = array_view(&draft->before, place == PLACE_OUT ? BUFFER_OUT : BUFFER_TEMPORARY);
         draft->job.in.view.offset = place == PLACE_SECOND_HALF; // in units of the first half
@@ -125,12 +126,20 @@ int64_t place_data(Draft *drafts, int count, const Canonical *problem, bool in_p
     }
     drafts->job.in_place = in_place && next == PLACE_OUT;
     for (Draft *draft = last; draft > drafts; draft--) {
-        draft->job.in.view.offset *= bytes[PLACE_FIRST_HALF];
+        draft->job.in.view.offset *= first_half_bytes;
         draft[-1].job.out.view = draft->job.in.view;
     }
     for (int i = 0; i < count; i++) {
         drafts[i].job.merges = find_merges(&drafts[i], i, in_place);
         memcpy(drafts[i].job.output_extent, drafts[i].after.extent, sizeof drafts[i].after.extent);
     }
-    return bytes[PLACE_FIRST_HALF] + bytes[PLACE_SECOND_HALF];
+    return true;
+}
+
+int64_t temporary_reach(const Job *job) {
+    const View *out = &job->out.view;
+    if (out->buffer != BUFFER_TEMPORARY)
+        return 0;
+    return out->offset +
+           round_up(out->stride[0] * job->output_extent[0] * element_bytes(out), WORK_ALIGNMENT);
 }

@@ -37,6 +37,11 @@ static inline skfft_plan *planned(const char *text) {
     return plan;
 }
 
+// A GPU would do small jobs in one block, with no work area between them.
+static inline void keep_jobs_apart(bool apart) {
+    setenv("SKFFT_GPU_SCHEDULE", apart ? "3" : "0", true);
+}
+
 static inline void copy_now(void *to, const void *from, size_t bytes) {
     SUCCEEDS(skfft_copy(SKFFT_DEFAULT_DEVICE, to, from, bytes, NULL));
     SUCCEEDS(skfft_synchronize(SKFFT_DEFAULT_DEVICE, NULL));

@@ -54,8 +54,10 @@ static void test_slices(const char *layout, size_t floats, const char *slices) {
 
 static void test_callers_work_area(void) {
     enum { INPUTS = 12 * 10, OUTPUTS = 5 * 7 };
+    keep_jobs_apart(true);
     skfft_plan *plan = planned("r2r 12x10 dct2 out.shape=5,7 caller_work_area");
     skfft_plan *with_its_own = planned("r2r 12x10 dct2 out.shape=5,7");
+    keep_jobs_apart(false);
     size_t bytes = skfft_work_size(plan);
     float *values = noise(INPUTS);
     float *in = on_device(values, sizeof(float[INPUTS]));

@@ -49,6 +49,7 @@ static void *work(void *argument) {
 }
 
 int main(void) {
+    keep_jobs_apart(true);
     skfft_plan *shared = planned(PROBLEM);
     EXPECT(skfft_work_size(shared) > 0);
     float *inputs = noise(THREADS * INPUTS);
