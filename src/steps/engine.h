@@ -40,8 +40,8 @@ struct Engine {
 
     // Pure and quick, under arena_run. The task lives in the arena and may point into the job.
     skfft_status (*schedule)(const Device *device, Arena *arena, const Job *job, Task **task);
-    // Likewise: one task that does both, or NULL if that is no faster. The first may be joined already. It
-    // needs no temporary that the jobs only pass through. An engine may lack it.
+    // Likewise: one task that does both, or NULL if that is no faster. The first may be joined already.
+    // An engine may lack it.
     Task *(*join)(const Device *device, Arena *arena, const Task *first, const Task *second);
     // Compiles kernels and makes tables, for all of a plan's tasks at once.
     skfft_status (*load)(const Device *device, Task **tasks, int count, HostDft *dft);
