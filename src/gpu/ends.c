@@ -19,7 +19,8 @@ typedef struct {
 
 typedef struct {
     Place direct, mirrored;
-    Value on_edge; // the real index is its own negative
+    Value is_low;  // the real index is in the stored half
+    Value on_edge; // it is its own negative
 } Images;
 
 Value negative_index(Function *f, Value index, int64_t length) {
@@ -57,7 +58,7 @@ static Symmetry symmetry_of(Function *f, const Site *site, Mirror mirror, const 
 static Images reflect(Function *f, const Symmetry *s, const Place *place) {
     Value index = place->index[s->real];
     Value low = ir_below(f, index, s->length[s->real] / 2 + 1);
-    Images images = {*place, *place, is_own_negative(f, index, s->length[s->real])};
+    Images images = {*place, *place, low, is_own_negative(f, index, s->length[s->real])};
     // On the edge, an index and its negative are both in the stored half.
     Value high = s->holds_digit ? ir_not(f, low) : ir_or(f, ir_not(f, low), images.on_edge);
     images.direct.live = ir_and(f, place->live, low);
@@ -95,7 +96,7 @@ static Point to_point(const Place *by_axes) {
 typedef struct {
     Point direct, mirrored;
     Symmetry symmetry;
-    Value on_edge;
+    Value is_low, on_edge;
 } Target;
 
 // The bytes that a pass's pieces cover without a gap.
@@ -137,7 +138,23 @@ static Target aim(Generator *g, const Site *site, const End *end, const Place *p
         images.direct = join_pieces(f, site, end, &images.direct);
         images.mirrored = join_pieces(f, site, end, &images.mirrored);
     }
-    return (Target){to_point(&images.direct), to_point(&images.mirrored), symmetry, images.on_edge};
+    return (Target){to_point(&images.direct), to_point(&images.mirrored), symmetry, images.is_low,
+                    images.on_edge};
+}
+
+// A multiplier costs more than a choice of indices, so where threads differ in the one image that they
+// take, the direct point stands for either. Returns whether it is still the direct one.
+static Value merge_images(Function *f, const End *end, Target *target) {
+    Point *direct = &target->direct;
+    Point *mirrored = &target->mirrored;
+    if (direct->live == NO || mirrored->live == NO || !target->symmetry.holds_digit ||
+        !has_step(end->side, STEP_MULTIPLY))
+        return YES;
+    for (int axis = 0; axis < MAX_AXES; axis++)
+        direct->index[axis] = ir_select(f, target->is_low, direct->index[axis], mirrored->index[axis]);
+    direct->live = ir_or(f, direct->live, mirrored->live);
+    mirrored->live = NO;
+    return target->is_low;
 }
 
 // On the edge only the Hermitian part of the spectrum counts. Where the halved digit is on the real
@@ -145,7 +162,8 @@ static Target aim(Generator *g, const Site *site, const End *end, const Place *p
 Complex load_at(Generator *g, const Site *site, const End *end, const Place *place) {
     Function *f = g->port.f;
     Target target = aim(g, site, end, place);
-    Complex value = side_load(&g->port, end->side, &target.direct);
+    Value is_direct = merge_images(f, end, &target);
+    Complex value = conjugate_unless(f, is_direct, side_load(&g->port, end->side, &target.direct));
     if (end->mirror == MIRROR_NONE)
         return value;
     value = complex_add(f, value, conjugate(side_load(&g->port, end->side, &target.mirrored)));
@@ -162,6 +180,7 @@ void store_at(Generator *g, const Site *site, const Place *place, Complex value)
     const End *end = &site->pass->store;
     Target target = aim(g, site, end, place);
     target.mirrored.live = ir_and(f, target.mirrored.live, ir_not(f, target.symmetry.own_image));
-    side_store(&g->port, end->side, &target.direct, value);
+    Value is_direct = merge_images(f, end, &target);
+    side_store(&g->port, end->side, &target.direct, conjugate_unless(f, is_direct, value));
     side_store(&g->port, end->side, &target.mirrored, conjugate(value));
 }

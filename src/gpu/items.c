@@ -107,7 +107,7 @@ Complex read_unfolded(const Builder *b, const Stage *stage, const Item *item) {
             source.seat[d] = prime_seat(b, stage, &source, d);
     }
     Complex value = read_slot(b, &source, stage->share, false, YES);
-    return (Complex){value.re, ir_select(f, is_kept, value.im, -value.im)};
+    return conjugate_unless(f, is_kept, value);
 }
 
 Place place_of(const Builder *b, const Item *item, bool is_late, Value live) {

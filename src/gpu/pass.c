@@ -43,9 +43,9 @@ int list_factors(const Pass *pass, const View **factors) {
     return count;
 }
 
-bool pairs_reals(const Side *side) {
+bool has_step(const Side *side, StepKind kind) {
     for (int i = 0; i < side->step_count; i++)
-        if (side->steps[i].kind == STEP_PAIR)
+        if (side->steps[i].kind == kind)
             return true;
     return false;
 }

@@ -98,8 +98,11 @@ static inline const End *late_side(const Pass *pass) {
 // The piece is an earlier part of an axis that this pass goes on with, so its index enters the twiddles.
 bool is_phase(const Pass *pass, int piece);
 
+bool has_step(const Side *side, StepKind kind);
 // Each point is two reals in memory, as in a cosine transform's spectrum.
-bool pairs_reals(const Side *side);
+static inline bool pairs_reals(const Side *side) {
+    return has_step(side, STEP_PAIR);
+}
 
 // The filter and the multipliers that the pass reads, whether they are the caller's or tables.
 enum { MAX_FACTORS = 2 * MAX_STEPS + 1 };

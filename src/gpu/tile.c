@@ -148,16 +148,33 @@ static uint64_t sort_key(const Tile *tile, int digit, const End *end) {
     return (uint64_t)digit_stride(tile, digit, end) - 1;
 }
 
-Order memory_order(const Tile *tile, const End *end, int except) {
-    Order order = {0};
-    for (int d = 0; d < tile->digit_count; d++) {
+// Appends digits [from, to), sorted.
+static void add_digits(Order *order, const Tile *tile, const End *end, int from, int to, int except) {
+    int first = order->count;
+    for (int d = from; d < to; d++) {
         if (d == except)
             continue;
-        int i = order.count++;
-        for (; i > 0 && sort_key(tile, order.digits[i - 1], end) > sort_key(tile, d, end); i--)
-            order.digits[i] = order.digits[i - 1];
-        order.digits[i] = d;
+        int i = order->count++;
+        for (; i > first && sort_key(tile, order->digits[i - 1], end) > sort_key(tile, d, end); i--)
+            order->digits[i] = order->digits[i - 1];
+        order->digits[i] = d;
     }
+}
+
+static int count_columns(const Tile *tile) {
+    int columns = 1;
+    for (int d = tile->radix_count; d < tile->digit_count; d++)
+        columns *= tile->digits[d].size;
+    return columns;
+}
+
+// A shelf has no sectors to fill. A warp that runs along its columns meets every bank once, however the
+// steps move the transformed index, and its threads agree on their multipliers and mirror images.
+Order memory_order(const Tile *tile, const End *end, int except) {
+    int leader = is_on_shelf(end) && count_columns(tile) >= WARP ? tile->radix_count : 0;
+    Order order = {0};
+    add_digits(&order, tile, end, leader, tile->digit_count, except);
+    add_digits(&order, tile, end, 0, leader, except);
     return order;
 }
 

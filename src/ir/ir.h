@@ -140,6 +140,9 @@ Complex complex_sub(Function *f, Complex a, Complex b);
 void complex_add_and_sub(Function *f, Complex *a, Complex *b);
 Complex complex_mul(Function *f, Complex a, Complex b);
 Complex complex_scale(Function *f, Complex a, Value factor);
+static inline Complex conjugate_unless(Function *f, Value condition, Complex a) {
+    return (Complex){a.re, ir_select(f, condition, a.im, -a.im)};
+}
 static inline Complex conjugate(Complex a) {
     return (Complex){a.re, -a.im};
 }

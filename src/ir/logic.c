@@ -33,6 +33,8 @@ Value ir_and(Function *f, Value a, Value b) {
         return ir_and(f, b, a);
     if (a == NO || a == YES || a == b)
         return a == NO ? NO : b;
+    if (ir_node(f, b)->op == OP_NOT && ir_node(f, b)->operand[0] == a)
+        return NO;
     return truth(f, OP_AND, a, b, 0);
 }
 
