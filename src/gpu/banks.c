@@ -74,13 +74,10 @@ static int point_of(const Option *option, int sample, int lane, const int *strid
 static int count_conflicts(const Bank *bank, const Option *option, const int *stride) {
     int conflicts = 0;
     for (int sample = 0; sample < SAMPLES; sample++) {
-        int hits[MOST_LANES] = {0};
-        int worst = 1;
-        for (int lane = 0; lane < option->lanes[sample]; lane++) {
-            int turns = ++hits[point_of(option, sample, lane, stride) & (bank->lanes - 1)];
-            worst = turns > worst ? turns : worst;
-        }
-        conflicts += worst - 1;
+        int points[MOST_LANES];
+        for (int lane = 0; lane < option->lanes[sample]; lane++)
+            points[lane] = point_of(option, sample, lane, stride);
+        conflicts += bank_turns(points, option->lanes[sample], bank->lanes) - 1;
     }
     return conflicts;
 }

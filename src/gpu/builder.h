@@ -22,6 +22,7 @@ typedef struct {
     Value seat[MAX_DIGITS];  // where a prime digit's value is kept, in its own strides
     Value active;            // the thread has such a butterfly
     Value is_reversed;       // it stores its points from last to first
+    Value from_end;          // of its line: from the far end if it does, and else from the near one
     Complex x[MAX_BUTTERFLY];
 } Item;
 
@@ -31,8 +32,8 @@ Deal deal_of(const Builder *b, int s);
 // Finds the digits of the butterfly of stage s that this thread has in a round.
 void number_item(const Builder *b, int s, int round, Item *item);
 void select_point(const Builder *b, const Stage *stage, Item *item, int j);
-// Selects the point that the thread writes in turn j, and returns its value.
-Complex select_output(const Builder *b, const Stage *stage, Item *item, int j);
+// The value that the thread stores in turn j. That is point j at `place`, unless it stores in reverse.
+Complex choose_output(const Builder *b, int s, const Item *item, int j, Place *place);
 // The point that an unfolding stage stores: one that the tile holds, or the conjugate of its mirror image.
 Complex read_unfolded(const Builder *b, const Stage *stage, const Item *item);
 // Columns past the end of their piece are computed like the rest, but are not live.

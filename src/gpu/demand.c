@@ -1,5 +1,6 @@
 #include "gpu/demand.h"
 
+#include "gpu/banks.h"
 #include "gpu/radices.h"
 #include "gpu/twiddle.h"
 #include "math/integer.h"
@@ -103,16 +104,16 @@ static double pages_of_tile(const Tile *tile, const End *end) {
 static int shelf_turns(const Tile *tile, const Stage *stage, const End *end) {
     Order order = memory_order(tile, end, stage->digit);
     int element = element_bytes(&end->side->view);
-    int lanes = LINE_BYTES / element;
-    int hits[WARP] = {0};
-    int turns = 1;
-    for (int lane = 0; lane < lanes && lane < stage->items; lane++) {
+    int banks = LINE_BYTES / element;
+    int lanes = (int)min64(banks, stage->items);
+    int places[WARP];
+    for (int lane = 0; lane < lanes; lane++) {
         int64_t offset = 0;
         for (int i = 0, rest = lane; i < order.count; rest /= stage->extent[order.digits[i++]])
             offset += rest % stage->extent[order.digits[i]] * digit_stride(tile, order.digits[i], end);
-        turns = (int)max64(turns, ++hits[offset / element % lanes]);
+        places[lane] = (int)(offset / element);
     }
-    return turns;
+    return bank_turns(places, lanes, banks);
 }
 
 static void add_end(const Count *c, const Stage *stage, const End *end) {

@@ -38,10 +38,10 @@ static int64_t interleaved_items(const Builder *b, int s) {
 static Value interleave(const Builder *b, int64_t items, Value number, Item *item) {
     Function *f = b->f;
     Value in_line = ir_remainder(f, number, items);
-    Value half = ir_quotient(f, in_line, 2);
+    item->from_end = ir_quotient(f, in_line, 2);
     item->is_reversed = ir_not(f, ir_below(f, ir_remainder(f, in_line, 2), 1));
-    Value mirrored = ir_affine(f, half, -1, items - 1);
-    Value taken = ir_select(f, item->is_reversed, mirrored, half);
+    Value mirrored = ir_affine(f, item->from_end, -1, items - 1);
+    Value taken = ir_select(f, item->is_reversed, mirrored, item->from_end);
     return ir_term(f, ir_quotient(f, number, items), items, taken);
 }
 
@@ -79,16 +79,18 @@ void select_point(const Builder *b, const Stage *stage, Item *item, int j) {
         item->digit[stage->digit] = ir_integer(b->f, j);
 }
 
-Complex select_output(const Builder *b, const Stage *stage, Item *item, int j) {
+Complex choose_output(const Builder *b, int s, const Item *item, int j, Place *place) {
     Function *f = b->f;
-    select_point(b, stage, item, j);
-    if (item->is_reversed == NO || stage->digit == NO_DIGIT)
+    if (item->is_reversed == NO)
         return item->x[j];
-    int opposite = stage->radix - 1 - j;
-    Value *digit = &item->digit[stage->digit];
-    *digit = ir_select(f, item->is_reversed, ir_integer(f, opposite), *digit);
-    Value re = ir_select(f, item->is_reversed, item->x[opposite].re, item->x[j].re);
-    return (Complex){re, ir_select(f, item->is_reversed, item->x[opposite].im, item->x[j].im)};
+    int radix = b->stages[s].radix;
+    int64_t items = interleaved_items(b, s);
+    Value index = ir_affine(f, item->from_end, 1, j * items);
+    place->index[b->tile->digits->piece] =
+        ir_select(f, item->is_reversed, ir_affine(f, index, -1, radix * items - 1), index);
+    Complex opposite = item->x[radix - 1 - j];
+    Value re = ir_select(f, item->is_reversed, opposite.re, item->x[j].re);
+    return (Complex){re, ir_select(f, item->is_reversed, opposite.im, item->x[j].im)};
 }
 
 Complex read_unfolded(const Builder *b, const Stage *stage, const Item *item) {

@@ -39,16 +39,17 @@ static void write_item(const Builder *b, int s, Item *item) {
     for (int i = 0; i < points; i++) {
         // Points from opposite ends of the butterfly then share sectors, which L2 merges best at once.
         int j = !mirrors ? i : i % 2 ? points - 1 - i / 2 : i / 2;
-        Complex value = select_output(b, stage, item, j);
+        select_point(b, stage, item, j);
         if (s == b->stage_count - 1) {
             Place place = place_of(b, item, end->is_late, YES);
             if (stage->unfolds) // it stores each point for itself, as if it were its own mirror image
                 place.halved_digit = ir_integer(b->f, 0);
+            Complex value = choose_output(b, s, item, j, &place);
             store_at(b->g, b->site, &place, as_signal(b, end, value));
         } else if (exchanges_after(b->stages, b->stage_count, s)) {
-            send_point(b, item, b->stages[s + 1].share, value);
+            send_point(b, item, b->stages[s + 1].share, item->x[j]);
         } else {
-            write_slot(b, item, stage->share, is_real, YES, value);
+            write_slot(b, item, stage->share, is_real, YES, item->x[j]);
         }
     }
 }

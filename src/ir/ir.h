@@ -140,9 +140,6 @@ Complex complex_sub(Function *f, Complex a, Complex b);
 void complex_add_and_sub(Function *f, Complex *a, Complex *b);
 Complex complex_mul(Function *f, Complex a, Complex b);
 Complex complex_scale(Function *f, Complex a, Value factor);
-static inline Complex conjugate_unless(Function *f, Value condition, Complex a) {
-    return (Complex){a.re, ir_select(f, condition, a.im, -a.im)};
-}
 static inline Complex conjugate(Complex a) {
     return (Complex){a.re, -a.im};
 }
@@ -166,6 +163,11 @@ Value ir_and(Function *f, Value a, Value b);
 Value ir_or(Function *f, Value a, Value b);
 Value ir_not(Function *f, Value a);
 Value ir_select(Function *f, Value condition, Value a, Value b);
+Complex conjugate_unless(Function *f, Value condition, Complex a);
+// Keeps the constant outermost, so that choices which differ only by one share a register.
+Value ir_select_index(Function *f, Value condition, Value a, Value b);
+// What the integer a is where the condition holds.
+Value ir_where(Function *f, Value condition, Value a);
 Value ir_if(Function *f, Value condition); // returns what ir_end needs
 void ir_end(Function *f, Value start);
 

@@ -6,6 +6,18 @@ static Value truth(Function *f, Op op, Value a, Value b, int64_t number) {
     return ir_emit(f, (Node){.op = op, .type = TYPE_BOOL, .operand = {a, b}, .number = number});
 }
 
+// If a is one of two numbers that lie on either side of the bound, the condition tells which. Otherwise NONE.
+static Value choice_below(Function *f, Value a, int64_t bound) {
+    const Node *node = ir_node(f, a);
+    if (node->op != OP_SELECT)
+        return NONE;
+    Range x = ir_node(f, node->operand[1])->range;
+    Range y = ir_node(f, node->operand[2])->range;
+    if (x.high < bound && y.low >= bound)
+        return node->operand[0];
+    return y.high < bound && x.low >= bound ? ir_not(f, node->operand[0]) : NONE;
+}
+
 Value ir_below(Function *f, Value a, int64_t bound) {
     Range range = ir_node(f, a)->range;
     if (range.high < bound)
@@ -14,7 +26,8 @@ Value ir_below(Function *f, Value a, int64_t bound) {
         return NO;
     int64_t offset = 0;
     Value base = ir_split_offset(f, a, &offset);
-    return truth(f, OP_BELOW, base, NONE, bound - offset);
+    Value choice = choice_below(f, base, bound - offset);
+    return choice ? choice : truth(f, OP_BELOW, base, NONE, bound - offset);
 }
 
 Value ir_equals(Function *f, Value a, int64_t n) {
@@ -52,6 +65,25 @@ Value ir_select(Function *f, Value condition, Value a, Value b) {
                              .type = ir_node(f, a)->type,
                              .operand = {condition, a, b},
                              .range = {min64(x.low, y.low), max64(x.high, y.high)}});
+}
+
+Complex conjugate_unless(Function *f, Value condition, Complex a) {
+    return (Complex){a.re, ir_select(f, condition, a.im, -a.im)};
+}
+
+Value ir_select_index(Function *f, Value condition, Value a, Value b) {
+    int64_t offset = 0;
+    ir_split_offset(f, a, &offset);
+    a = ir_affine(f, a, 1, -offset);
+    return ir_affine(f, ir_select(f, condition, a, ir_affine(f, b, 1, -offset)), 1, offset);
+}
+
+Value ir_where(Function *f, Value condition, Value a) {
+    int64_t offset = 0;
+    Node node = *ir_node(f, ir_split_offset(f, a, &offset));
+    if (node.op != OP_SELECT || (node.operand[0] != condition && ir_not(f, node.operand[0]) != condition))
+        return a;
+    return ir_affine(f, node.operand[node.operand[0] == condition ? 1 : 2], 1, offset);
 }
 
 Value ir_if(Function *f, Value condition) {

@@ -39,9 +39,10 @@ static Point pass_index(Port *port, const Step *step, const Point *point) {
         Value under = ir_below(f, ir_term(f, port->variable(port, step->at), -1, i), 0);
         outer.live = ir_and(f, point->live, ir_and(f, not_negative, under));
     } else if (step->kind == STEP_FOLD) {
-        Value first = map(f, step->first, i);
-        Value second = map(f, step->second, i);
-        outer.index[step->axis] = ir_select(f, ir_below(f, i, step->at), first, second);
+        Value is_first = ir_below(f, i, step->at);
+        Value first = map(f, step->first, ir_where(f, is_first, i));
+        Value second = map(f, step->second, ir_where(f, ir_not(f, is_first), i));
+        outer.index[step->axis] = ir_select_index(f, is_first, first, second);
     } else if (step->kind == STEP_PAIR) {
         outer.index[step->axis] = map(f, step->first, i);
     }

@@ -16,7 +16,7 @@ typedef struct {
 static Expression combine(Function *f, Random *random, Expression a, Expression b) {
     int64_t n = random_magnitude(random, 1, one_in(random, 4) ? 4096 : 12);
     int64_t scale = one_in(random, 3) ? -n : n;
-    int64_t choice = random_between(random, 0, 5);
+    int64_t choice = random_between(random, 0, 6);
     if (choice == 0 && a.wanted >= 0)
         return (Expression){ir_quotient(f, a.value, n), a.wanted / n};
     if (choice == 1 && a.wanted >= 0)
@@ -28,7 +28,13 @@ static Expression combine(Function *f, Random *random, Expression a, Expression 
     }
     if (choice == 3 && llabs(b.wanted) < 1 << 20 && ir_node(f, b.value)->op == OP_PARAMETER)
         return (Expression){ir_product(f, a.value, b.value), a.wanted * b.wanted};
-    if (choice == 4)
+    if (choice == 4) {
+        Value is_low = ir_below(f, a.value, scale);
+        Value high = ir_term(f, ir_where(f, ir_not(f, is_low), a.value), -1, b.value);
+        return (Expression){ir_select_index(f, is_low, ir_where(f, is_low, a.value), high),
+                            a.wanted < scale ? a.wanted : b.wanted - a.wanted};
+    }
+    if (choice == 5)
         return (Expression){ir_affine(f, a.value, scale, n), a.wanted * scale + n};
     return (Expression){ir_term(f, a.value, scale, b.value), a.wanted * scale + b.wanted};
 }
@@ -66,6 +72,18 @@ static void test_integers_fold(Function *f) {
     EXPECT(offset == 640);
 }
 
+static void test_choices_fold(Function *f) {
+    Value thread = ir_given(f, OP_THREAD, 0, (Range){0, 255});
+    Value is_first = ir_below(f, thread, 100);
+    Value far = ir_affine(f, thread, -1, 1023);
+    Value either = ir_select_index(f, is_first, thread, far);
+    EXPECT(ir_and(f, is_first, ir_not(f, is_first)) == NO);
+    EXPECT(ir_below(f, either, 512) == is_first && ir_below(f, either, 200) != is_first);
+    EXPECT(ir_where(f, is_first, either) == thread && ir_where(f, ir_not(f, is_first), either) == far);
+    EXPECT(ir_select_index(f, is_first, ir_affine(f, thread, 1, 7), ir_affine(f, far, 1, 7)) ==
+           ir_affine(f, either, 1, 7));
+}
+
 // The worst dividend is the last before a multiple of the divisor.
 static void test_reciprocals(Random *random) {
     for (int i = 0; i < RECIPROCALS; i++) {
@@ -99,6 +117,7 @@ static void test_ifs_hide_their_values(Function *f) {
 
 static skfft_status test_all(void *arena) {
     test_integers_fold(ir_function(arena, SKFFT_F32));
+    test_choices_fold(ir_function(arena, SKFFT_F32));
     test_reals_fold(ir_function(arena, SKFFT_F32));
     test_ifs_hide_their_values(ir_function(arena, SKFFT_F32));
     Random random = {1};
