@@ -12,9 +12,10 @@ typedef struct {
     const char *row;
     int64_t rows;
     ptrdiff_t bytes, stride;
-    ptrdiff_t twin; // if not zero, there is the same again this much further on
-    ptrdiff_t done; // of the row
-    int64_t wage;   // that each slot of work earns towards the price of a piece
+    ptrdiff_t twin;  // if not zero, there is the same again this much further on,
+    ptrdiff_t drift; // and this much more with each row
+    ptrdiff_t done;  // of the row
+    int64_t wage;    // that each slot of work earns towards the price of a piece
     int64_t earned, spent;
 } Ahead;
 
@@ -49,6 +50,7 @@ static inline __attribute__((always_inline)) void fetch_ahead(Ahead *ahead, int 
         if (ahead->done >= ahead->bytes) {
             ahead->done = 0;
             ahead->row += ahead->stride;
+            ahead->twin += ahead->drift;
             ahead->rows--;
         }
     }

@@ -191,13 +191,27 @@ static int64_t choose_slab(const Planner *planner, const Shape *shape, int64_t c
     return needs_scratch ? min64(count, whole_vectors(GROUP_SCRATCH_LIMIT / bytes_each)) : count;
 }
 
-// Memory would be idle during a slab's later axes. Small slabs that are runs of it prefetch the next.
+// A slab's rows, as many as follow each other at one pitch on both sides.
+static Ahead padded_rows(const Planner *planner, const Shape *slab) {
+    int last = slab->rank - 1;
+    Axis rows = slab->axes[last - 1];
+    for (const Axis *outer = &slab->axes[last - 1]; outer-- > slab->axes;)
+        if (outer->in == rows.length * rows.in && outer->out == rows.length * rows.out)
+            rows.length *= outer->length;
+    return (Ahead){.rows = rows.length,
+                   .bytes = bytes_of(planner, slab, 1U << last),
+                   .stride = rows.in,
+                   .drift = rows.out - rows.in};
+}
+
+// Memory would be idle during a slab's later axes, so small slabs prefetch the next.
 static Ahead next_slab(const Planner *planner, const Shape *slab, Axis batch) {
     int64_t bytes = bytes_of(planner, slab, ~0U);
+    if (!is_transformed(slab, slab->rank - 1) || bytes > PREFETCHED_SLAB_BYTES ||
+        planner->job_bytes <= PREFETCHED_BYTES)
+        return (Ahead){0};
     ptrdiff_t run = batch.length * batch.in;
-    bool is_run = is_transformed(slab, slab->rank - 1) && run > 0 && run <= 2 * bytes;
-    return (Ahead){.rows = is_run && bytes <= PREFETCHED_SLAB_BYTES && planner->job_bytes > PREFETCHED_BYTES,
-                   .bytes = run};
+    return run > 0 && run <= 2 * bytes ? (Ahead){.rows = 1, .bytes = run} : padded_rows(planner, slab);
 }
 
 Pass *plan_axes(const Planner *planner, Shape shape) {
