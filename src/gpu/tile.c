@@ -232,9 +232,12 @@ Stretch stretch_at(const Pass *pass, const Tile *tile, const Stage *stage, const
                      (!end->is_late || tile->digits[d].size < pass->extent[tile->digits[d].piece]);
         stretch.bytes *= fills ? tile->digits[d].size : stage->extent[d];
     }
-    int64_t starts = stretch.bytes | (end->mirror != MIRROR_NONE && !stage->unfolds);
+    // A mirror image may start anywhere along the axes of the transform.
+    bool mirrors = end->mirror != MIRROR_NONE && !stage->unfolds;
+    int64_t starts = stretch.bytes;
     for (int i = 0; i < pass->split.piece_count; i++)
-        if (pass->extent[i] > 1 && end->stride[i] >= stretch.bytes)
+        if (pass->extent[i] > 1 &&
+            (end->stride[i] >= stretch.bytes || (mirrors && pass->split.pieces[i].pass != NEVER)))
             starts |= end->stride[i];
     stretch.aligned = starts % SECTOR_BYTES == 0;
     return stretch;
