@@ -90,10 +90,11 @@ static void run(const Pass *pass, const Call *call) {
         count = strip_lines(&self->lanes, self->width, left);
         Ahead next;
         const char *in = call->in + first * pass->point_bytes;
-        run_strip(self, call, self->points, first, count,
-                  call->ahead ? call->ahead
-                              : next_strip(&next, &self->lanes, in, self->points.in, self->width, left,
-                                           self->is_cold));
+        Ahead *ahead = next_strip(&next, &self->lanes, in, self->points.in, self->width, left, self->is_cold);
+        // A store waits for its cache line as a load does.
+        next.twin = call->out - call->in;
+        next.drift = self->points.out - self->points.in;
+        run_strip(self, call, self->points, first, count, call->ahead ? call->ahead : ahead);
     }
 }
 
