@@ -29,7 +29,7 @@ typedef struct {
     Context *context;
     HostDft *dft;
     Code wrappers; // the PTX of the plan's callbacks
-    int compiler_count;
+    int uncompiled, compiler_count;
     Compiler compilers[MAX_COMPILERS];
 } Loader;
 
@@ -111,7 +111,9 @@ static skfft_status start_task(Loader *loader, GpuTask *task) {
     skfft_status status = arena_run(&task->loaded, make_launches, &preparation);
     arena_release(&preparation.scratch);
     for (int i = 0; status == SKFFT_OK && i < task->launch_count; i++) {
-        if (loader->compiler_count == MAX_COMPILERS || module_is_compiled(task->launches[i].module))
+        // The planning thread takes the first. Waking another can take longer than a cached compilation.
+        if (module_is_compiled(task->launches[i].module) || loader->uncompiled++ == 0 ||
+            loader->compiler_count == MAX_COMPILERS)
             continue;
         Compiler *compiler = &loader->compilers[loader->compiler_count];
         *compiler = (Compiler){.context = loader->context, .launch = &task->launches[i]};
@@ -180,10 +182,10 @@ static skfft_status load_visiting(Context *context, Task **tasks, int count, Hos
         status = start_task(&loader, (GpuTask *)tasks[i]);
     for (int i = 0; i < count && status == SKFFT_OK; i++)
         status = bind_tables(&loader, (GpuTask *)tasks[i]);
-    for (int i = 0; i < loader.compiler_count; i++)
-        pthread_join(loader.compilers[i].thread, NULL);
     for (int i = 0; i < count && status == SKFFT_OK; i++)
         status = finish_modules((GpuTask *)tasks[i]);
+    for (int i = 0; i < loader.compiler_count; i++)
+        pthread_join(loader.compilers[i].thread, NULL);
     free((void *)loader.wrappers.data);
     return status;
 }
