@@ -43,7 +43,8 @@ static const double L2_PARTIAL_SECTOR = 0.331;
 static const double L2_READ_LINE = 0.219;
 static const double L2_WRITE_LINE = 2.1;
 static const double NETWORK_READ_SECTOR = 0.197;
-static const double NETWORK_REMOTE_SECTOR = 1.68;
+static const double NETWORK_REMOTE_SECTOR = 1.2;
+static const double NETWORK_SENDER = 0.02; // more for that, for each resident warp that competes to send it
 
 // Nanoseconds of the multiprocessor itself.
 static const double INSTRUCTION = 0.123;
@@ -77,7 +78,7 @@ static const double LONE_BLOCK = 0.0213;
 static const double LARGE_BLOCKS = 0.036;     // more threads, or in a cluster fewer blocks, than is nimble
 static const double LITTLE_L1 = 0.0303;       // the least
 static const double CRAMPED_CLUSTER = 0.0296; // more, for such a cluster with the least L1
-static const double MANY_REGISTERS = 0.217;   // the most that a thread can have
+static const double MANY_REGISTERS = 0.15;    // the most that a thread can have
 enum { NIMBLE_THREADS = 256, NIMBLE_RESIDENT = 4 };
 
 // The gap at which a relay's readers no longer wait, and the part that the square of a shortfall adds.
@@ -248,7 +249,8 @@ static double kernel_time(const Demand *d, const Limits *limits, int resident) {
     double l2 = l2_time(d, limits, reads);
 
     // For one block
-    double network = (reads * NETWORK_READ_SECTOR + d->remote_sectors * NETWORK_REMOTE_SECTOR) / d->blocks;
+    double sending = NETWORK_REMOTE_SECTOR + NETWORK_SENDER * resident * d->threads / WARP;
+    double network = (reads * NETWORK_READ_SECTOR + d->remote_sectors * sending) / d->blocks;
     double issue = issue_time(d);
     double exchange = d->wavefronts * WAVEFRONT / d->blocks;
     double start = d->cluster > 1 ? CLUSTER_BLOCK_START : BLOCK_START;
