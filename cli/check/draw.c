@@ -98,7 +98,8 @@ static void draw_side_steps(Random *random, const skfft_problem *p, skfft_side *
                             unsigned halved) {
     for (int axis = 0; axis < p->rank; axis++)
         if (has_axis(p->axes, axis) && one_in(random, 5))
-            side->shape[axis] = random_between(random, 1, side->shape[axis]);
+            side->shape[axis] =
+                (one_in(random, 2) ? random_between : random_magnitude)(random, 1, side->shape[axis]);
     if (one_in(random, 5))
         side->centred = random_subset(random, p->axes & ~halved);
     if (one_in(random, 4)) {

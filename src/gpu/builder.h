@@ -22,7 +22,7 @@ typedef struct {
     Value seat[MAX_DIGITS];  // where a prime digit's value is kept, in its own strides
     Value active;            // the thread has such a butterfly
     Value is_reversed;       // it stores its points from last to first
-    Value from_end;          // of its line: from the far end if it does, and else from the near one
+    Value from_end;          // its place in its line, counted from the far end if it is reversed
     Complex x[MAX_BUTTERFLY];
 } Item;
 
@@ -32,7 +32,7 @@ Deal deal_of(const Builder *b, int s);
 // Finds the digits of the butterfly of stage s that this thread has in a round.
 void number_item(const Builder *b, int s, int round, Item *item);
 void select_point(const Builder *b, const Stage *stage, Item *item, int j);
-// The value that the thread stores in turn j. That is point j at `place`, unless it stores in reverse.
+// The value that the thread stores in turn j. If that is not point j, moves `place` to the point that it is.
 Complex choose_output(const Builder *b, int s, const Item *item, int j, Place *place);
 // The point that an unfolding stage stores: one that the tile holds, or the conjugate of its mirror image.
 Complex read_unfolded(const Builder *b, const Stage *stage, const Item *item);

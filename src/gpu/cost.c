@@ -44,7 +44,7 @@ static const double L2_READ_LINE = 0.219;
 static const double L2_WRITE_LINE = 2.1;
 static const double NETWORK_READ_SECTOR = 0.197;
 static const double NETWORK_REMOTE_SECTOR = 1.2;
-static const double NETWORK_SENDER = 0.02; // more for that, for each resident warp that competes to send it
+static const double NETWORK_SENDER = 0.02; // added to a remote sector by each resident warp
 
 // Nanoseconds of the multiprocessor itself.
 static const double INSTRUCTION = 0.123;

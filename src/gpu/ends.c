@@ -143,7 +143,7 @@ static Target aim(Generator *g, const Site *site, const End *end, const Place *p
 }
 
 // A multiplier costs more than a choice of indices, so where threads differ in the one image that they
-// take, the direct point stands for either. Returns whether it is still the direct one.
+// take, the direct point stands for either. Where the returned condition fails, its value is conjugated.
 static Value merge_images(Function *f, const End *end, Target *target) {
     Point *direct = &target->direct;
     Point *mirrored = &target->mirrored;

@@ -17,20 +17,33 @@ Deal deal_of(const Builder *b, int s) {
     return deal_items(&b->stages[s], s == 0 ? &b->layout.order[s] : NULL, b->tile->threads);
 }
 
-// A cosine transform stores point j of n at 2j, and point n - 1 - j beside it. Where a block has whole lines
-// of those, returns how many butterflies each line has, and otherwise 1.
+// How many butterflies in a row are neighbours along the piece. After a short crop, a column may come
+// between.
+static int64_t neighbours_along(const Builder *b, int s, int piece) {
+    const Order *order = &b->layout.order[s];
+    int64_t count = 1;
+    for (int i = 0; i < order->count; i++) {
+        const Digit *digit = &b->tile->digits[order->digits[i]];
+        if (digit->piece != piece || digit->early_weight != count)
+            break;
+        count *= digit->size;
+    }
+    return count;
+}
+
+// A cosine transform stores point j of n at 2j, and point n - 1 - j beside it. Where the threads run along
+// whole lines of those, returns how many butterflies each line has, and otherwise 1.
 static int64_t interleaved_items(const Builder *b, int s) {
     const Pass *pass = b->pass;
     const Side *side = pass->store.side;
-    const Order *order = &b->layout.order[s];
-    if (s < b->stage_count - 1 || pass->kind != JOB_BACKWARD || b->tile->cluster > 1 || !order->count ||
-        !side->step_count)
+    if (s < b->stage_count - 1 || pass->kind != JOB_BACKWARD || b->tile->cluster > 1 || !side->step_count)
         return 1;
-    const Piece *fastest = &pass->split.pieces[b->tile->digits[order->digits[0]].piece];
+    int piece = b->tile->digits->piece;
+    int axis = pass->split.pieces[piece].axis;
+    int64_t items = neighbours_along(b, s, piece);
     bool interleaves = side->steps->kind == STEP_FOLD && side->steps->first.scale == 2 &&
-                       side->steps->axis == fastest->axis &&
-                       fastest->length == pass->job->length[fastest->axis];
-    return interleaves ? fastest->length / b->stages[s].radix : 1;
+                       side->steps->axis == axis && items * b->stages[s].radix == pass->job->length[axis];
+    return interleaves ? items : 1;
 }
 
 // Odd threads take a line's butterflies from its far end, so that neighbours fill whole sectors.

@@ -40,6 +40,9 @@ static const struct {
     {"", "c2c 10x12 11 basis=fourier,dct2,fourier power", SHELVED},
     {"", "r2c 107x12 6 inplace", SHELVED},
     {"", "c2c 40 33 inplace out.centred=1", SHELVED},
+    // Cropped rows lie closer together than the digits of one row.
+    {"", "r2r 81 600 dct3 out.shape=600,2", "*stages 9r 3 3, columns*"},
+    {"", "r2r 8x256 3 dct3 out.shape=3,8,2", SHELVED},
     // Jobs 2 and 3 would fit a shelf, but job 3 writes, in larger planes, where job 2 reads.
     {"shared=4096", "r2r 20x6x6x160 dct2 in.shape=20,3,3,160 out.type=f16", "*job 3: +([!\n]) to shelf*"},
 };
