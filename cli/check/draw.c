@@ -114,6 +114,8 @@ static void draw_steps(Random *random, skfft_problem *p, const int64_t *spectrum
     bool complex_out = p->kind == SKFFT_C2C || p->kind == SKFFT_R2C;
     draw_side_steps(random, p, &p->in, complex_in, p->kind == SKFFT_C2R ? p->real_axis : 0);
     draw_side_steps(random, p, &p->out, complex_out, p->kind == SKFFT_R2C ? p->real_axis : 0);
+    if (p->kind == SKFFT_C2C && one_in(random, 8)) // as most users who centre do
+        p->in.centred = p->out.centred = p->axes;
     if (complex_out && one_in(random, 5))
         p->result = one_in(random, 2) ? SKFFT_POWER : SKFFT_MAGNITUDE;
     if (p->filter && one_in(random, 2))

@@ -36,7 +36,8 @@ static Loop batch_loop(const Planner *planner, const Shape *shape) {
         .variable = -1, .multiple = 1, .threads = threads_for(bytes_of(planner, shape, ~0U), shape->threads)};
     for (int i = 0; i < shape->rank; i++) {
         Axis axis = shape->axes[i];
-        if (is_transformed(shape, i) || axis.length == 1)
+        // Passes take the last axis to be contiguous, so no other may take its place.
+        if (is_transformed(shape, i) || (axis.length == 1 && i < shape->rank - 1))
             continue;
         Axis *outer = loop.rank ? &loop.axes[loop.rank - 1] : NULL;
         if (outer && i != shape->variable && outer->in == axis.length * axis.in &&

@@ -98,7 +98,8 @@ static int choose_inner_axis(const Planner *planner, const Job *job) {
     int slab = choose_slab_axis(planner, job);
     // Short lines that must be staged anyway may as well become columns on the way.
     if (job->length[line] < SHORTEST_ROW && moves_points(&job->in) && moves_points(&job->out) &&
-        suits_columns(planner, job, slab) && job->length[slab] >= SHORTEST_ROW)
+        suits_columns(planner, job, slab) && job->length[slab] >= SHORTEST_ROW &&
+        slab_lines(planner, transform_bytes(planner, job), job->length[slab], slab == last) >= FEWEST_COLUMNS)
         return slab;
     return suits_columns(planner, job, last) ? last : line;
 }
