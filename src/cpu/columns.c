@@ -8,7 +8,7 @@ typedef struct {
     Lanes lanes;
     Axis points;
     int64_t width;
-    bool is_cold;
+    bool is_cold, fetches_output;
 } Columns;
 
 // Each row of a strip is one run in memory. Main memory wants long runs; otherwise they crowd the cache.
@@ -91,9 +91,10 @@ static void run(const Pass *pass, const Call *call) {
         Ahead next;
         const char *in = call->in + first * pass->point_bytes;
         Ahead *ahead = next_strip(&next, &self->lanes, in, self->points.in, self->width, left, self->is_cold);
-        // A store waits for its cache line as a load does.
-        next.twin = call->out - call->in;
-        next.drift = self->points.out - self->points.in;
+        if (self->fetches_output) {
+            next.twin = call->out - call->in;
+            next.drift = self->points.out - self->points.in;
+        }
         run_strip(self, call, self->points, first, count, call->ahead ? call->ahead : ahead);
     }
 }
@@ -112,6 +113,8 @@ Pass *plan_columns(const Planner *planner, const Kernels *kernels, Lines lines) 
     self->lanes = lanes;
     self->points = lines.points;
     self->is_cold = lanes.length * lines.lines.length * planner->point_bytes > PREFETCHED_BYTES;
+    // A store waits for its cache line as a load does, but main memory is busy enough with the loads.
+    self->fetches_output = planner->job_bytes < UNCACHED_BYTES;
     self->width = strip_width(planner, &lanes, lines.lines.length, lines.points.in);
     self->pass.lanes = &self->lanes;
     self->pass.cost = (lanes.cost + lanes.length * spill_cost(lanes.tile_bytes)) *
