@@ -80,7 +80,7 @@ static Task *join(const Device *device, Arena *arena, const Task *first, const T
     const Gpu *gpu = device->state;
     const GpuTask *last = (const GpuTask *)second;
     const Schedule *joined =
-        join_schedules(arena, ((const GpuTask *)first)->schedule, last->schedule, gpu->choice);
+        join_schedules(arena, &gpu->limits, ((const GpuTask *)first)->schedule, last->schedule, gpu->choice);
     return joined ? new_task(arena, joined, last->job) : NULL;
 }
 

@@ -60,25 +60,13 @@ Value buffer_pointer(Generator *g, Buffer buffer, int64_t offset) {
 
 // Batch strides vary with the padding of real rows, and with the length inside a padded transform.
 static bool has_variable_stride(const Generator *g, const View *view, int axis) {
-    const Job *job = g->job;
+    const Job *job = g->site->pass->job;
     bool is_data = view == &job->in.view || view == &job->out.view;
     return is_data && !(job->transformed >> axis & 1) &&
            (job->kind == JOB_CONVOLVE || (!view->is_complex && view->stride[axis] >= LONG_ROW));
 }
 
-static Value shelf_address(const Generator *g, const View *view, const Point *point) {
-    Function *f = g->port.f;
-    Value address = ir_affine(f, shared_base(g), 1, SHARED_HEADER_BYTES);
-    for (int axis = 0; axis < g->job->rank; axis++) {
-        Value index = ir_term(f, g->corner[axis], -1, point->index[axis]);
-        address = ir_term(f, index, view->stride[axis] * element_bytes(view), address);
-    }
-    return address;
-}
-
 static Value address_of(Generator *g, const View *view, const Point *point) {
-    if (view->buffer == BUFFER_SHELF)
-        return shelf_address(g, view, point);
     Function *f = g->port.f;
     Argument base = {.buffer = view->buffer, .integer = view->offset};
     if (view->buffer == BUFFER_TABLE)
@@ -125,12 +113,17 @@ static Access access_of(Generator *g, const View *view) {
 
 static Complex load(Port *port, const View *view, const Point *point) {
     Generator *g = (Generator *)port;
+    if (view->buffer == BUFFER_SHELF)
+        return load_from_shelf(g, view, point);
     return ir_load(port->f, access_of(g, view), address_of(g, view, point), point->live);
 }
 
 static void store(Port *port, const View *view, const Point *point, Complex value) {
     Generator *g = (Generator *)port;
-    ir_store(port->f, access_of(g, view), address_of(g, view, point), point->live, value);
+    if (view->buffer == BUFFER_SHELF)
+        store_on_shelf(g, view, point, value);
+    else
+        ir_store(port->f, access_of(g, view), address_of(g, view, point), point->live, value);
 }
 
 void start_generator(Generator *g, Function *f, const Schedule *schedule, Kernel *kernel) {

@@ -13,7 +13,6 @@ typedef struct {
     Stage stages[MAX_STAGES];
     int stage_count;
     Layout layout;
-    int exchanges; // that have been generated
 } Builder;
 
 // One butterfly of one thread, and the point of it that is selected.
@@ -27,7 +26,6 @@ typedef struct {
 } Item;
 
 // Numbering (items.c)
-Value rank_of(const Builder *b);
 Deal deal_of(const Builder *b, int s);
 // Finds the digits of the butterfly of stage s that this thread has in a round.
 void number_item(const Builder *b, int s, int round, Item *item);
@@ -44,9 +42,8 @@ Value earlier_frequency(const Builder *b, const Item *item, int digit);
 // Shared memory (exchange.c)
 Complex read_slot(const Builder *b, const Item *item, int share, bool is_real, Value live);
 void write_slot(const Builder *b, const Item *item, int share, bool is_real, Value live, Complex value);
-void open_mailboxes(const Builder *b);
+void expect_points(const Builder *b);
 void send_point(const Builder *b, const Item *item, int share, Complex value);
-void receive_points(Builder *b);
 
 // Prime digits (rader.c)
 Value prime_seat(const Builder *b, const Stage *stage, const Item *item, int digit);

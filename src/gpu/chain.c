@@ -1,5 +1,4 @@
-// Jobs as one kernel, such as the axes of a cosine transform. Each finds its input on its block's shelf, or
-// in L2.
+// Jobs as one kernel, such as the axes of a cosine transform. Each finds its input on a shelf, or in L2.
 #include "gpu/schedule.h"
 #include "gpu/shelf.h"
 #include "gpu/tiling.h"
@@ -7,7 +6,11 @@
 #include <math.h>
 
 // What the runners-up take turns at.
-typedef enum { APART, THROUGH_L2, THROUGH_SHELF, WAYS } Way;
+typedef enum { APART, THROUGH_L2, IN_BLOCK, IN_CLUSTER, WAYS } Way;
+
+// The least that a block of a cluster holds, to be worth its start, and if the job is too small to fill the
+// GPU.
+enum { SHARE_BYTES = 8192, SMALL_SHARE_BYTES = 2048 };
 
 typedef struct {
     Arena *arena;
@@ -53,17 +56,37 @@ static void try_passes(Search *s, const Pass *passes) {
     }
 }
 
-static void try_shelves(Search *s) {
-    const Chain *chain = &s->chain;
-    if (!(chain->links[chain->count - 1]->job->merges >> (chain->count - 1) & 1))
-        return;
-    Shelf shelf = narrowest_shelf(chain);
-    do {
-        const Pass *passes = shelve_passes(s->arena, s->limits, chain, shelf);
-        if (!passes)
-            return;
+// Returns whether so many blocks can hold the part.
+static bool try_shelf(Search *s, Shelf part, int blocks) {
+    part.blocks = blocks;
+    const Pass *passes = shelve_passes(s->arena, s->limits, &s->chain, part);
+    if (passes)
         try_passes(s, passes);
-    } while (widen_shelf(&shelf, chain));
+    return passes;
+}
+
+static void try_blocks(Search *s) {
+    Shelf part = narrowest_shelf(&s->chain);
+    while (try_shelf(s, part, 1) && widen_shelf(&part, &s->chain, true))
+        continue;
+}
+
+// More members would only call for more blocks, unless they make the runs in memory longer.
+static void try_clusters(Search *s) {
+    const Job *job = s->chain.links[0]->job;
+    double least =
+        fmin(is_small(job, s->limits) ? SMALL_SHARE_BYTES : SHARE_BYTES, s->limits->shared_per_block / 4.0);
+    Shelf part = narrowest_shelf(&s->chain);
+    do {
+        double bytes = points_on_shelf(job, &part) * point_bytes(job) / (job->real_axis < 0 ? 1 : 2);
+        double most = fmin(s->limits->cluster_blocks, bytes / least);
+        for (int blocks = 2; blocks <= most; blocks++)
+            try_shelf(s, part, blocks);
+    } while (widen_shelf(&part, &s->chain, false));
+}
+
+static bool can_shelve(const Chain *chain) {
+    return chain->links[chain->count - 1]->job->merges >> (chain->count - 1) & 1;
 }
 
 // A group is numbered by pieces, which must stand for the same axes in all passes.
@@ -100,15 +123,18 @@ static void try_relay(Search *s) {
         try_passes(s, passes);
 }
 
-const Schedule *join_schedules(Arena *arena, const Schedule *first, const Schedule *second, int choice) {
-    Search s = {arena, &first->limits, first->chain,
+const Schedule *join_schedules(Arena *arena, const Limits *limits, const Schedule *first,
+                               const Schedule *second, int choice) {
+    Search s = {arena, limits, first->chain,
                 .nanoseconds = choice ? INFINITY : first->nanoseconds + second->nanoseconds};
     if ((first->job && !add_link(&s.chain, first)) || !add_link(&s.chain, second))
         return NULL;
     if (choice ? choice % WAYS == THROUGH_L2 : !is_cached(second->job, s.limits))
         try_relay(&s);
-    if (!choice || choice % WAYS == THROUGH_SHELF)
-        try_shelves(&s);
+    if (can_shelve(&s.chain) && (!choice || choice % WAYS == IN_BLOCK))
+        try_blocks(&s);
+    if (can_shelve(&s.chain) && (!choice || choice % WAYS == IN_CLUSTER))
+        try_clusters(&s);
     if (!s.best.pass_count)
         return NULL;
     Launch *launch = ARENA_NEW(arena, Launch, 1);

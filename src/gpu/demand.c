@@ -116,6 +116,11 @@ static int shelf_turns(const Tile *tile, const Stage *stage, const End *end) {
     return bank_turns(places, lanes, banks);
 }
 
+// What a block sends to itself stays off the network.
+static double remote_part(int cluster) {
+    return 1 - 1.0 / cluster;
+}
+
 static void add_end(const Count *c, const Stage *stage, const End *end) {
     bool writes = end == &c->pass->store;
     Traffic *traffic = writes ? &c->demand->writes : &c->demand->reads;
@@ -123,6 +128,12 @@ static void add_end(const Count *c, const Stage *stage, const End *end) {
     double bytes = side_bytes(c->pass->job, end->side);
     if (is_on_shelf(end)) {
         c->demand->wavefronts += bytes / LINE_BYTES * shelf_turns(c->tile, stage, end);
+        if (writes ? ships(c->pass) : c->pass->shelf->is_spanned) {
+            Stretch run = stretch_at(c->pass, c->tile, stage, end, false);
+            c->demand->remote_sectors += bytes / SECTOR_BYTES * remote_part(c->pass->shelf->blocks) *
+                                         overreach(run, WARP * element, SECTOR_BYTES, element);
+            c->demand->meetings += is_on_shelf(&c->pass->load) ? c->blocks : 0;
+        }
         return;
     }
     Stretch whole = stretch_at(c->pass, c->tile, stage, end, true);
@@ -263,11 +274,6 @@ static Work butterfly_work(const Count *c, const Stage *stage, const Twiddles *t
     return work;
 }
 
-// What a block sends to itself stays off the network.
-static double remote_part(int cluster) {
-    return 1 - 1.0 / cluster;
-}
-
 // If the receiver has butterflies along the fastest digit, even runs of it must be padded or conflict.
 static double padded_reach(const Count *c, const Stage *stage, int fastest) {
     const Tile *tile = c->tile;
@@ -376,7 +382,7 @@ static void count_pass(Demand *demand, Rounds *rounds, const Limits *limits, con
     add_end(&c, &stages[count - 1], &pass->store);
     demand->blocks = c.blocks + (pass->shelf ? 0 : demand->blocks);
     demand->stages += c.blocks * count;
-    demand->cluster = tile->cluster;
+    demand->cluster = pass->shelf ? pass->shelf->blocks : tile->cluster;
     demand->hands_over |= relays(pass);
     int tile_bytes = count > 1 ? block_points(pass, tile) * point_bytes(pass->job) : 0;
     demand->shared_bytes = (int)max64(demand->shared_bytes, first_slot(pass) + tile_bytes);
@@ -420,7 +426,7 @@ Demand sketch_pass(const Limits *limits, const Pass *pass, const Tile *tile) {
 }
 
 Demand sketch_share(Demand sketch, const Pass *pass, int cluster) {
-    double exchanges = remote_part(cluster) * (pass->kind == JOB_CONVOLVE ? 2 : 1);
+    double exchanges = remote_part(cluster) * count_exchanges(pass);
     sketch.remote_sectors = exchanges * job_points(pass->job) * point_bytes(pass->job) / SECTOR_BYTES;
     sketch.cluster = cluster;
     sketch.shared_bytes /= cluster;

@@ -114,8 +114,6 @@ static int64_t dense_bytes(const Pass *pass, const End *end) {
 // hints gain nothing, and they cost up to a tenth where blocks share sectors. There, it pays to fetch the
 // next block's columns with this one's, in the same burst.
 static Space space_of(const Generator *g, const Pass *pass, const End *end) {
-    if (is_on_shelf(end))
-        return SPACE_SHARED;
     if (end->is_handover)
         return SPACE_HANDOVER;
     if (relays(pass) && end != &pass->turn)

@@ -1,12 +1,6 @@
 // A tile's points in shared memory, and their way from one block of a cluster to another.
 #include "gpu/builder.h"
 
-enum { MAILBOX_BYTES = 8 };
-
-static Value mailbox_in(const Builder *b, Value base, int number) {
-    return ir_affine(b->f, base, 1, (int64_t)number * MAILBOX_BYTES);
-}
-
 // Where the item's point is in the shared memory at `base`, of the block of that rank.
 static Value slot_of(const Builder *b, const Item *item, int share, Value base, Value rank, bool is_real) {
     Function *f = b->f;
@@ -30,27 +24,21 @@ static Access shared_access(const Builder *b, bool is_real) {
 }
 
 Complex read_slot(const Builder *b, const Item *item, int share, bool is_real, Value live) {
-    Value slot = slot_of(b, item, share, shared_base(b->g), rank_of(b), is_real);
+    Value slot = slot_of(b, item, share, shared_base(b->g), rank_of(b->g), is_real);
     return ir_load(b->f, shared_access(b, is_real), slot, live);
 }
 
 void write_slot(const Builder *b, const Item *item, int share, bool is_real, Value live, Complex value) {
-    Value slot = slot_of(b, item, share, shared_base(b->g), rank_of(b), is_real);
+    Value slot = slot_of(b, item, share, shared_base(b->g), rank_of(b->g), is_real);
     ir_store(b->f, shared_access(b, is_real), slot, live, value);
 }
 
 // Each exchange has a mailbox that counts the bytes of this block's share. The last block's may be short.
-void open_mailboxes(const Builder *b) {
+void expect_points(const Builder *b) {
     Function *f = b->f;
-    Value leader = if_leader(b->g, YES);
-    for (int number = 0; number < (b->pass->kind == JOB_CONVOLVE ? 2 : 1); number++)
-        ir_effect(f, OP_MAILBOX, mailbox_in(b, shared_base(b->g), number), NONE);
-    ir_end(f, leader);
-    // The compiler has the whole warp make a mailbox, so race checkers want a barrier before one thread uses
-    // it.
-    ir_effect(f, OP_BARRIER, NONE, NONE);
-    leader = if_leader(b->g, YES);
-    for (int s = 0, number = 0; s < b->stage_count; s++) {
+    Value expected[MAX_MAILBOXES];
+    int count = 0;
+    for (int s = 0; s < b->stage_count; s++) {
         if (!exchanges_after(b->stages, b->stage_count, s))
             continue;
         const Stage *next = &b->stages[s + 1];
@@ -59,26 +47,18 @@ void open_mailboxes(const Builder *b) {
         int last = kept_size(b->pass, b->tile, owner) - each * (b->tile->cluster - 1);
         int64_t bytes = (int64_t)next->items * next->extent[next->digit] / each * point_bytes(b->pass->job);
         Value full = ir_integer(f, bytes * each);
-        Value is_full = ir_below(f, rank_of(b), b->tile->cluster - 1);
-        Value expected = ir_select(f, is_full, full, ir_integer(f, bytes * last));
-        ir_effect(f, OP_EXPECT, mailbox_in(b, shared_base(b->g), number++), expected);
+        Value is_full = ir_below(f, rank_of(b->g), b->tile->cluster - 1);
+        expected[count++] = ir_select(f, is_full, full, ir_integer(f, bytes * last));
     }
-    ir_end(f, leader);
+    if (ships(b->pass))
+        expected[count++] = shipped_bytes(b->g, b->pass);
+    if (count)
+        open_mailboxes(b->g, count, expected);
 }
 
 void send_point(const Builder *b, const Item *item, int share, Complex value) {
-    Function *f = b->f;
     int owner = b->tile->owner[share];
-    Value rank = ir_quotient(f, item->digit[owner], block_extent(b->pass, b->tile, owner, share));
-    Value base = ir_emit(f, (Node){.op = OP_REMOTE,
-                                   .type = TYPE_INT,
-                                   .operand = {shared_base(b->g), rank},
-                                   .range = SHARED_RANGE});
-    Value slot = slot_of(b, item, share, base, rank, false);
-    ir_emit(f,
-            (Node){.op = OP_SEND, .operand = {slot, mailbox_in(b, base, b->exchanges), value.re, value.im}});
-}
-
-void receive_points(Builder *b) {
-    ir_effect(b->f, OP_RECEIVE, mailbox_in(b, shared_base(b->g), b->exchanges++), NONE);
+    Value rank = ir_quotient(b->f, item->digit[owner], block_extent(b->pass, b->tile, owner, share));
+    Value base = shared_base_of(b->g, rank);
+    send_value(b->g, base, slot_of(b, item, share, base, rank, false), value);
 }

@@ -3,13 +3,16 @@
 #include "gpu/schedule.h"
 #include "steps/access.h"
 
+typedef struct Site Site;
+
 typedef struct {
     Port port; // first, so that the port's functions find the rest
     const Schedule *schedule;
     Kernel *kernel;
     int argument_capacity;
-    const Job *job;         // of the tile that is being generated
-    Value corner[MAX_AXES]; // the first index of a lone block's part, which is the start of its shelf
+    const Site *site;       // of the tile that is being generated
+    Value corner[MAX_AXES]; // the first index of the part that a shelf holds
+    int opened_mailboxes, full_mailboxes;
     // Of the access that is being generated
     const View *view;
     Space space;
@@ -27,6 +30,15 @@ static inline Value thread_of(const Generator *g) {
     return ir_given(g->port.f, OP_THREAD, 0, (Range){0, g->kernel->threads - 1});
 }
 
+static inline Value rank_of(const Generator *g) {
+    return ir_given(g->port.f, OP_RANK, 0, (Range){0, g->kernel->cluster_blocks - 1});
+}
+
+// At the cluster's barrier. It may release the block's accesses to its own shared memory.
+static inline void arrive(const Generator *g, bool releases) {
+    ir_emit(g->port.f, (Node){.op = OP_CLUSTER_ARRIVE, .number = releases});
+}
+
 // Starts what only the block's first thread does.
 static inline Value if_leader(const Generator *g, Value also) {
     Function *f = g->port.f;
@@ -39,6 +51,21 @@ Value buffer_pointer(Generator *g, Buffer buffer, int64_t offset);
 
 // Zero, but the compiler does not know it.
 Value hidden_zero(Generator *g);
+
+// A mailbox counts the bytes that the blocks of a cluster send to one of them. They are filled in the order
+// in which they are opened (mailbox.c).
+void open_mailboxes(Generator *g, int count, const Value *expected_bytes);
+Value shared_base_of(const Generator *g, Value rank);
+// The address lies in the shared memory at `base`. A real has no imaginary part.
+void send_value(const Generator *g, Value base, Value address, Complex value);
+void await_mailbox(Generator *g);
+
+// Jobs that take turns in one block or cluster, and their shelf (turns.c)
+void generate_turns(Generator *g, const Launch *launch, const Value *corner);
+Complex load_from_shelf(const Generator *g, const View *view, const Point *point);
+void store_on_shelf(const Generator *g, const View *view, const Point *point, Complex value);
+// What this block gets of the output of a pass that ships.
+Value shipped_bytes(Generator *g, const Pass *pass);
 
 // A point of a pass, by the index of each piece.
 typedef struct {
@@ -57,7 +84,7 @@ typedef struct {
 void await_counter(Generator *g, const Wait *wait);
 
 // A tile at work.
-typedef struct {
+struct Site {
     const Pass *pass;
     const Tile *tile;
     int turn;                       // how many tiles the block has done before it
@@ -65,12 +92,12 @@ typedef struct {
     Value group_origin[MAX_PIECES]; // likewise, of its group
     Value ring_offset;              // of the group's slot, or NONE
     Wait before_store;              // for the last reader of that slot
-} Site;
+};
 
 // The ends of a pass (ends.c)
 Value negative_index(Function *f, Value index, int64_t length);
 Complex load_at(Generator *g, const Site *site, const End *end, const Place *place);
 void store_at(Generator *g, const Site *site, const Place *place, Complex value);
 
-// The stages of a tile (stages.c). Returns the bytes of shared memory used.
-int generate_tile(Generator *g, const Site *site, int shared_allowance);
+// The stages of a tile (stages.c)
+void generate_tile(Generator *g, const Launch *launch, const Site *site);

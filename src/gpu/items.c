@@ -2,10 +2,6 @@
 #include "gpu/builder.h"
 #include "math/integer.h"
 
-Value rank_of(const Builder *b) {
-    return ir_given(b->f, OP_RANK, 0, (Range){0, b->tile->cluster - 1});
-}
-
 // The compiler would otherwise keep what two stages both compute in registers, and spill it.
 static Value thread_in_stage(const Builder *b, int s) {
     int number = b->site->turn * MAX_STAGES + s;
@@ -76,7 +72,7 @@ void number_item(const Builder *b, int s, int round, Item *item) {
         item->digit[d] = ir_remainder(f, rest, stage->extent[d]);
         rest = ir_quotient(f, rest, stage->extent[d]);
         if (is_owner(b->tile, d, stage->share)) {
-            item->digit[d] = ir_term(f, rank_of(b), stage->extent[d], item->digit[d]);
+            item->digit[d] = ir_term(f, rank_of(b->g), stage->extent[d], item->digit[d]);
             item->active =
                 ir_and(f, item->active, ir_below(f, item->digit[d], kept_size(b->pass, b->tile, d)));
         }

@@ -53,25 +53,6 @@ static Site locate(const Generator *g, const Launch *launch, int p, Value group,
     return site;
 }
 
-static void add_tile(Generator *g, const Launch *launch, const Site *site) {
-    int bytes = generate_tile(g, site, shared_allowance(&launch->demand, &g->schedule->limits));
-    g->kernel->shared_bytes = (int)max64(g->kernel->shared_bytes, bytes);
-}
-
-// The later passes of a block that has a shelf take the same part of the data as the first.
-static void generate_turns(Generator *g, const Launch *launch, const Site *first) {
-    for (int i = 0; i < first->pass->split.piece_count; i++)
-        g->corner[first->pass->split.pieces[i].axis] = first->origin[i];
-    for (int p = 0; p < launch->pass_count; p++) {
-        Site site = {.pass = &launch->passes[p], .tile = &launch->tiles[p], .turn = p};
-        for (int i = 0; i < site.pass->split.piece_count; i++)
-            site.origin[i] = p ? g->corner[site.pass->split.pieces[i].axis] : first->origin[i];
-        if (p)
-            ir_effect(g->port.f, OP_BARRIER, NONE, NONE);
-        add_tile(g, launch, &site);
-    }
-}
-
 static void generate_lone_blocks(Generator *g, const Launch *launch) {
     Function *f = g->port.f;
     Kernel *kernel = g->kernel;
@@ -84,7 +65,10 @@ static void generate_lone_blocks(Generator *g, const Launch *launch) {
         group = ir_within(f, ir_term(f, group, -1, last), launch->relay.groups);
     }
     Site site = locate(g, launch, 0, group, ir_integer(f, 0));
-    generate_turns(g, launch, &site);
+    if (site.pass->shelf)
+        generate_turns(g, launch, site.group_origin);
+    else
+        generate_tile(g, launch, &site);
 }
 
 // Relays
@@ -137,7 +121,7 @@ static void generate_leg(Generator *g, const Launch *launch, int p, Value group,
         Value is_reused = ir_not(f, ir_below(f, group, relay->slots));
         site.before_store = wait_for(g, launch, is_reused, ir_affine(f, group, 1, -relay->slots), last);
     }
-    add_tile(g, launch, &site);
+    generate_tile(g, launch, &site);
     if (p < last || relay->slots) {
         ir_effect(f, OP_BARRIER, NONE, NONE);
         Value leader = if_leader(g, YES);
@@ -208,7 +192,7 @@ Kernel generate_kernel(Arena *arena, const Schedule *schedule, int index) {
         index -= count_kernels(launch);
     bool clears = index + 1 < count_kernels(launch);
     Kernel kernel = {.threads = launch->tiles->threads,
-                     .cluster_blocks = launch->tiles->cluster,
+                     .cluster_blocks = launch->demand.cluster,
                      .starts_early = starts_early(&schedule->limits, launch)};
     Generator g;
     start_generator(&g, ir_function(arena, launch->passes->job->precision), schedule, &kernel);

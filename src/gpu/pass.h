@@ -11,6 +11,7 @@ enum {
     MAX_PASSES = 2 * MAX_SPLIT - 1,
     MAX_PIECES = MAX_AXES + MAX_SPLIT,
     NEVER = MAX_SPLIT, // the pass of a batch axis
+    NO_AXIS = -1,
 };
 
 // Where the data is: the signal, between two passes, or the spectrum.
@@ -52,11 +53,16 @@ typedef struct {
     int64_t stride[MAX_PIECES]; // bytes between neighbours, for choosing what to keep together
 } End;
 
-// Where one block does several jobs in turn, the data lies on a shelf in its shared memory between them.
-typedef struct {
-    int64_t width[MAX_AXES]; // of the block's part: all of an axis that any of the jobs transforms
-    int bytes;
-} Shelf;
+// Where a block or a cluster takes a part of the data through several jobs in turn, it lies on a shelf in
+// shared memory between them. The part has all of each axis that any of the jobs transforms.
+typedef struct Shelf Shelf;
+struct Shelf {
+    int64_t width[MAX_AXES]; // of what one block holds of this job's input
+    int bytes;               // in each block
+    int blocks, axis;        // they share out that axis; a lone block has NO_AXIS
+    bool is_spanned;         // the job transforms it, so its tile is the whole cluster's
+    const Shelf *receiver;   // the next job's, if the data changes blocks on its way there
+};
 
 typedef struct {
     const Job *job;
@@ -85,6 +91,11 @@ static inline bool relays(const Pass *pass) {
 
 static inline bool is_on_shelf(const End *end) {
     return end->side->view.buffer == BUFFER_SHELF;
+}
+
+// The pass stores on the shelves of all its cluster's blocks.
+static inline bool ships(const Pass *pass) {
+    return pass->shelf && pass->shelf->receiver;
 }
 
 // The ends on the time side and on the frequency side.

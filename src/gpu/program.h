@@ -41,8 +41,9 @@ int64_t gpu_fast_length(int64_t n);
 skfft_status schedule_job(Arena *arena, const Limits *device, const Job *job, int choice,
                           const Schedule **schedule);
 // One schedule for two that run in turn, or NULL to leave them apart. The first may be joined already. The
-// runners-up take turns to be joined through L2, through shared memory, and not at all.
-const Schedule *join_schedules(Arena *arena, const Schedule *first, const Schedule *second, int choice);
+// runners-up take turns to be joined through L2, in a block, in a cluster, and not at all.
+const Schedule *join_schedules(Arena *arena, const Limits *limits, const Schedule *first,
+                               const Schedule *second, int choice);
 size_t schedule_scratch_bytes(const Schedule *schedule);
 bool schedule_has_shelf(const Schedule *schedule);
 void schedule_describe(const Schedule *schedule, Text *text);

@@ -146,8 +146,11 @@ static void print_effect(Printer *p, Value v, const Node *node) {
         break;
     case OP_SEND: {
         Register re = outgoing(p, x[2]);
-        line(p, "st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.v2.$t $a, {$r, $r}, $a", x[0], re,
-             outgoing(p, x[3]), x[1]);
+        const char *verb = "st.async.weak.shared::cluster.mbarrier::complete_tx::bytes";
+        if (x[3])
+            line(p, "$s.v2.$t $a, {$r, $r}, $a", verb, x[0], re, outgoing(p, x[3]), x[1]);
+        else
+            line(p, "$s.$t $a, $r, $a", verb, x[0], re, x[1]);
         break;
     }
     case OP_RECEIVE:

@@ -2,9 +2,10 @@
 #include "gpu/ptx_line.h"
 
 static const char *const LOADS[] = {
-    [SPACE_SHARED] = "ld.shared",      [SPACE_STREAM] = "ld.global.cs",
-    [SPACE_GLOBAL] = "ld.global",      [SPACE_HANDOVER] = "ld.global.cg",
-    [SPACE_CONSTANT] = "ld.global.nc", [SPACE_DENSE] = "ld.global.L2::256B",
+    [SPACE_SHARED] = "ld.shared",           [SPACE_STREAM] = "ld.global.cs",
+    [SPACE_GLOBAL] = "ld.global",           [SPACE_HANDOVER] = "ld.global.cg",
+    [SPACE_CLUSTER] = "ld.shared::cluster", [SPACE_CONSTANT] = "ld.global.nc",
+    [SPACE_DENSE] = "ld.global.L2::256B",
 };
 
 static const char *const STORES[] = {

@@ -62,3 +62,10 @@ int choose_radices(int64_t length, int cap, int *radices, int room) {
             return primes + count;
     return -1;
 }
+
+bool has_prime_digit(const Job *job) {
+    for (int axis = 0; axis < job->rank; axis++)
+        if (job->transformed >> axis & 1 && beyond_butterflies(job->length[axis], job->precision) > 1)
+            return true;
+    return false;
+}

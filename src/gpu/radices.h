@@ -1,6 +1,7 @@
 // Factoring a piece into butterflies.
 #pragma once
 #include "skfft.h"
+#include "steps/job.h"
 
 // The product of the prime factors that are too large for a butterfly in one thread's registers.
 int64_t beyond_butterflies(int64_t length, skfft_type precision);
@@ -11,3 +12,5 @@ double butterfly_cost(int radix);
 // The fewest radices of at most `cap`, as even as can be, largest first. A larger prime factor is a
 // radix of its own. Returns how many, or -1 if that is more than `room`.
 int choose_radices(int64_t length, int cap, int *radices, int room);
+// Such a digit stays in one block.
+bool has_prime_digit(const Job *job);

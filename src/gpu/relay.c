@@ -55,10 +55,12 @@ int64_t relay_share(const Relay *relay, int pass) {
 static void form_groups(Launch *launch) {
     Relay *relay = &launch->relay;
     const Split *split = &launch->passes->split;
+    const Shelf *shelf = launch->passes->shelf;
     int count = is_relay(launch) ? launch->pass_count : 1;
     relay->groups = 1;
     for (int i = 0; i < split->piece_count; i++) {
-        bool whole = is_transformed(launch->passes, count, i);
+        bool whole =
+            is_transformed(launch->passes, count, i) || (shelf && shelf->axis == split->pieces[i].axis);
         relay->width[i] = 1;
         for (int p = 0; p < count; p++)
             relay->width[i] = max64(relay->width[i], whole ? launch->passes[p].split.pieces[i].length

@@ -233,18 +233,10 @@ static Schedule *build(Arena *arena, const Limits *limits, const Job *job, const
     return schedule;
 }
 
-// A prime digit stays in one block.
-static Limits usable_limits(const Limits *device, const Job *job) {
-    Limits limits = *device;
-    for (int axis = 0; axis < job->rank; axis++)
-        if (job->transformed >> axis & 1 && beyond_butterflies(job->length[axis], job->precision) > 1)
-            limits.cluster_blocks = 1;
-    return limits;
-}
-
 skfft_status schedule_job(Arena *arena, const Limits *device, const Job *job, int choice,
                           const Schedule **schedule) {
-    Limits limits = usable_limits(device, job);
+    Limits limits = *device;
+    limits.cluster_blocks = has_prime_digit(job) ? 1 : device->cluster_blocks;
     Arena scrap = {0};
     Search s = {job, &limits, &scrap, .capacity = choice + 1, .draft = {.job = job, .limits = limits}};
     skfft_status status = arena_run(&scrap, search, &s);

@@ -1,7 +1,8 @@
-// All the hand-overs of a chain have one layout on the shelf. A pass of one stage then writes each line
-// where it read it, and any other has a barrier between its reads and its writes.
+// The layout on a shelf changes only when the data changes blocks. Until then, a pass of one stage writes
+// each line where it read it, and any other has a barrier between its reads and its writes.
 #include "gpu/shelf.h"
 
+#include "gpu/radices.h"
 #include "gpu/tile.h"
 #include "math/integer.h"
 
@@ -19,42 +20,106 @@ static int common_rank(const Chain *chain) {
     return rank;
 }
 
-Shelf narrowest_shelf(const Chain *chain) {
-    unsigned whole = ~0U << common_rank(chain);
+static unsigned transformed_axes(const Chain *chain) {
+    unsigned axes = 0;
     for (int i = 0; i < chain->count; i++)
-        whole |= job_of(chain, i)->transformed;
-    Shelf shelf = {0};
+        axes |= job_of(chain, i)->transformed;
+    return axes;
+}
+
+Shelf narrowest_shelf(const Chain *chain) {
+    unsigned whole = ~0U << common_rank(chain) | transformed_axes(chain);
+    Shelf shelf = {.blocks = 1, .axis = NO_AXIS};
     for (int axis = 0; axis < MAX_AXES; axis++)
         shelf.width[axis] = whole >> axis & 1 ? WHOLE : 1;
     return shelf;
 }
 
-bool widen_shelf(Shelf *shelf, const Chain *chain) {
+bool widen_shelf(Shelf *shelf, const Chain *chain, bool any) {
     for (int axis = common_rank(chain) - 1; axis >= 0; axis--)
         if (shelf->width[axis] < job_of(chain, 0)->length[axis]) {
             shelf->width[axis] = doubled_width(shelf->width[axis], job_of(chain, 0)->length[axis]);
-            return true;
+            return any || transformed_axes(chain) % (1U << axis);
         }
     return false;
 }
 
-// Sets the strides, in bytes, and returns the size. Rows have an odd pitch, to start in different banks.
-static int64_t lay_out(const Chain *chain, const Shelf *shelf, int64_t *stride) {
+// How many jobs, from this one on, leave the axis alone.
+static int jobs_sparing(const Chain *chain, int first, int axis) {
+    int link = first;
+    while (link < chain->count && !(job_of(chain, link)->transformed >> axis & 1))
+        link++;
+    return link - first;
+}
+
+// Of the job's input.
+static int64_t extent_of(const Chain *chain, int link, int axis) {
+    return link ? job_of(chain, link - 1)->output_extent[axis] : job_of(chain, 0)->length[axis];
+}
+
+// The axis that the blocks can share out for the most jobs, or NO_AXIS. Each must get some of it.
+static int choose_axis(const Chain *chain, int link, int blocks) {
+    int best = NO_AXIS;
+    for (int axis = 0, most = -1; axis < common_rank(chain); axis++) {
+        int64_t extent = extent_of(chain, link, axis);
+        if (transformed_axes(chain) >> axis & 1 && jobs_sparing(chain, link, axis) > most &&
+            ceil_div(extent, blocks) * (blocks - 1) < extent) {
+            best = axis;
+            most = jobs_sparing(chain, link, axis);
+        }
+    }
+    return best;
+}
+
+// Gives each job its shelf, but for the size.
+static bool share_out(const Chain *chain, const Shelf *part, Shelf *shelves) {
+    for (int i = 0; i < chain->count; i++) {
+        Shelf *shelf = &shelves[i];
+        *shelf = *part;
+        if (part->blocks == 1)
+            continue;
+        bool stays = i > 0 && !shelf[-1].is_spanned && jobs_sparing(chain, i, shelf[-1].axis);
+        shelf->axis = stays ? shelf[-1].axis : choose_axis(chain, i, part->blocks);
+        if (shelf->axis == NO_AXIS)
+            return false;
+        shelf->width[shelf->axis] = ceil_div(extent_of(chain, i, shelf->axis), part->blocks);
+        shelf->is_spanned = !jobs_sparing(chain, i, shelf->axis);
+        if (shelf->is_spanned && has_prime_digit(job_of(chain, i)))
+            return false;
+        if (i > 0 && !stays)
+            shelf[-1].receiver = shelf;
+    }
+    return true;
+}
+
+static int output_point_bytes(const Chain *chain, const Job *job) {
+    return element_bytes(&job->out.view) * (job->rank > common_rank(chain) ? 2 : 1);
+}
+
+// Sets the strides of what job `first` reads, in bytes, and returns the size. They hold until the blocks
+// share out another axis. The axes that a sender transforms lie outermost, so that its columns make runs.
+// Rows have an odd pitch, to start in different banks.
+static int64_t lay_out(const Chain *chain, const Shelf *shelves, int first, int64_t *stride) {
     int element = 0;
     int64_t extent[MAX_AXES] = {0};
-    for (int i = 1; i < chain->count; i++) {
+    unsigned transformed = 0;
+    for (int i = first; i < chain->count && (i == first || !shelves[i - 1].receiver); i++) {
         const Job *giver = job_of(chain, i - 1);
-        element = (int)max64(element, element_bytes(&giver->out.view));
-        element = (int)max64(element, element_bytes(&job_of(chain, i)->in.view));
+        element = (int)max64(element, output_point_bytes(chain, giver));
+        transformed |= job_of(chain, i)->transformed;
         for (int axis = 0; axis < giver->rank; axis++)
-            extent[axis] = max64(extent[axis], min64(giver->output_extent[axis], shelf->width[axis]));
+            extent[axis] = max64(extent[axis], min64(giver->output_extent[axis], shelves[i].width[axis]));
     }
-    int rank = common_rank(chain);
+    unsigned outermost = shelves[first - 1].receiver ? job_of(chain, first - 1)->transformed : 0;
     int64_t size = 1;
-    for (int axis = rank - 1; axis >= 0; axis--) {
-        stride[axis] = size * element;
-        size = size == 1 ? extent[axis] | 1 : size * extent[axis];
-    }
+    for (unsigned is_outer = 0; is_outer < 2; is_outer++)
+        for (int axis = common_rank(chain) - 1; axis >= 0; axis--) {
+            if ((outermost >> axis & 1) != is_outer)
+                continue;
+            stride[axis] = size * element;
+            bool pads = size == 1 && (!outermost || transformed >> axis & 1);
+            size *= extent[axis] | pads;
+        }
     return size * element;
 }
 
@@ -64,34 +129,54 @@ static void put_on_shelf(View *view, int rank, int common, const int64_t *stride
         view->stride[axis] = axis < common ? stride[axis] / element_bytes(view) : 1;
 }
 
-// If the job is real; a complex one holds twice as much.
-static double least_tile_bytes(const Job *job, const Shelf *shelf) {
-    double bytes = type_bytes(job->precision);
+double points_on_shelf(const Job *job, const Shelf *shelf) {
+    double points = 1;
     for (int axis = 0; axis < job->rank; axis++)
-        bytes *= (double)min64(job->length[axis], shelf->width[axis]);
-    return bytes;
+        points *= (double)min64(job->length[axis], shelf->width[axis]);
+    return points;
+}
+
+// One for each shipment, and for each exchange of a tile that spans the cluster.
+static int count_mailboxes(const Chain *chain, const Shelf *shelves) {
+    int count = 0;
+    for (int i = 0; i < chain->count; i++)
+        count +=
+            (shelves[i].receiver != NULL) + (shelves[i].is_spanned ? count_exchanges(chain->links[i]) : 0);
+    return count;
+}
+
+// For a shelf of that size beside each job's tile, which has at least a real for each point.
+static bool has_room(const Limits *limits, const Chain *chain, const Shelf *shelves, int64_t bytes) {
+    int real = type_bytes(job_of(chain, 0)->precision);
+    for (int i = 0; i < chain->count; i++)
+        if ((double)bytes + real * points_on_shelf(job_of(chain, i), &shelves[i]) > limits->shared_per_block)
+            return false;
+    return true;
 }
 
 const Pass *shelve_passes(Arena *arena, const Limits *limits, const Chain *chain, Shelf shelf) {
-    int64_t stride[MAX_AXES];
-    int64_t bytes = lay_out(chain, &shelf, stride);
-    for (int i = 0; i < chain->count; i++)
-        if ((double)bytes + least_tile_bytes(job_of(chain, i), &shelf) > limits->shared_per_block)
-            return NULL;
-    Shelf *kept = ARENA_NEW(arena, Shelf, 1);
-    *kept = shelf;
-    kept->bytes = (int)round_up(bytes, LINE_BYTES);
+    Shelf *shelves = ARENA_NEW(arena, Shelf, chain->count);
+    if (!share_out(chain, &shelf, shelves) || count_mailboxes(chain, shelves) > MAX_MAILBOXES ||
+        !has_room(limits, chain, shelves, 0))
+        return NULL;
     Job *jobs = ARENA_NEW(arena, Job, chain->count);
+    jobs[0] = *job_of(chain, 0);
+    int64_t stride[MAX_AXES];
+    int64_t bytes = 0;
+    for (int i = 1; i < chain->count; i++) {
+        if (i == 1 || shelves[i - 1].receiver)
+            bytes = max64(bytes, lay_out(chain, shelves, i, stride));
+        jobs[i] = *job_of(chain, i);
+        put_on_shelf(&jobs[i - 1].out.view, jobs[i - 1].rank, common_rank(chain), stride);
+        put_on_shelf(&jobs[i].in.view, jobs[i].rank, common_rank(chain), stride);
+    }
+    if (!has_room(limits, chain, shelves, bytes))
+        return NULL;
     Pass *passes = ARENA_NEW(arena, Pass, chain->count);
     for (int i = 0; i < chain->count; i++) {
-        Job *job = &jobs[i];
-        *job = *job_of(chain, i);
-        if (i > 0)
-            put_on_shelf(&job->in.view, job->rank, common_rank(chain), stride);
-        if (i + 1 < chain->count)
-            put_on_shelf(&job->out.view, job->rank, common_rank(chain), stride);
-        make_pass(&passes[i], job, &chain->links[i]->split, NULL, 0);
-        passes[i].shelf = kept;
+        shelves[i].bytes = (int)round_up(bytes, LINE_BYTES);
+        make_pass(&passes[i], &jobs[i], &chain->links[i]->split, NULL, 0);
+        passes[i].shelf = &shelves[i];
     }
     return passes;
 }

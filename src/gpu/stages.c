@@ -109,12 +109,18 @@ static void finish_rounds(Builder *b, int s, Item *items, int count, bool are_re
     }
 }
 
+// A block ships once the others are ready for it. Those of a tile are by the end of its first exchange.
+static bool meets_to_ship(const Builder *b) {
+    return ships(b->pass) && b->tile->cluster == 1;
+}
+
 // The first stage reads ahead, to have many loads in flight. One that sends reads all of its rounds,
 // because the other blocks are about to write where it reads.
 static void generate_rounds(Builder *b, int s, bool sends) {
     const Stage *stage = &b->stages[s];
     int rounds = deal_of(b, s).rounds;
     bool reads_ahead = s == 0 || sends;
+    bool reaches_others = sends || (meets_to_ship(b) && s == b->stage_count - 1);
     int together = s == 0 ? rounds_in_flight(rounds, stage_words(b->pass, stage)) : sends ? rounds : 1;
     Item *items = ARENA_NEW(b->f->arena, Item, together);
     for (int first = 0; first < rounds; first += together) {
@@ -125,8 +131,8 @@ static void generate_rounds(Builder *b, int s, bool sends) {
                 read_item(b, s, &items[i], items[i].active);
         }
         if (sends && s > 0) // this block's points are in registers, so the others may send
-            ir_emit(b->f, (Node){.op = OP_CLUSTER_ARRIVE, .number = true});
-        finish_rounds(b, s, items, count, reads_ahead, sends && first == 0);
+            arrive(b->g, true);
+        finish_rounds(b, s, items, count, reads_ahead, reaches_others && first == 0);
     }
 }
 
@@ -139,26 +145,28 @@ static void generate_stage(Builder *b, int s) {
         ir_effect(b->f, OP_BARRIER, NONE, NONE);
     }
     generate_rounds(b, s, sends);
+    if (s == 0 && meets_to_ship(b) && b->site->turn) // the shelf is free for what the others ship
+        arrive(b->g, true);
     if (s == b->stage_count - 2)
         await_counter(b->g, &b->site->before_store);
     if (sends)
-        receive_points(b);
+        await_mailbox(b->g);
     else if (!is_last)
         ir_effect(b->f, OP_BARRIER, NONE, NONE);
 }
 
-int generate_tile(Generator *g, const Site *site, int shared_allowance) {
+void generate_tile(Generator *g, const Launch *launch, const Site *site) {
     Builder b = {.g = g, .f = g->port.f, .site = site, .pass = site->pass, .tile = site->tile};
-    g->job = b.pass->job;
+    g->site = site;
     b.stage_count = list_stages(b.pass, b.tile, b.stages);
     int bytes = point_bytes(b.pass->job);
-    choose_layout(b.f->arena, &b.layout, b.pass, b.tile, b.stages, b.stage_count,
-                  (shared_allowance - first_slot(b.pass)) / bytes);
-    if (b.tile->cluster > 1)
-        open_mailboxes(&b);
-    if (exchanges_after(b.stages, b.stage_count, 0))
-        ir_effect(b.f, OP_CLUSTER_ARRIVE, NONE, NONE);
+    int room = shared_allowance(&launch->demand, &g->schedule->limits) - first_slot(b.pass);
+    choose_layout(b.f->arena, &b.layout, b.pass, b.tile, b.stages, b.stage_count, room / bytes);
+    expect_points(&b);
+    if (exchanges_after(b.stages, b.stage_count, 0) || (meets_to_ship(&b) && !site->turn))
+        arrive(g, site->turn > 0);
     for (int s = 0; s < b.stage_count; s++)
         generate_stage(&b, s);
-    return first_slot(b.pass) + b.layout.points * bytes;
+    g->kernel->shared_bytes =
+        (int)max64(g->kernel->shared_bytes, first_slot(b.pass) + b.layout.points * bytes);
 }

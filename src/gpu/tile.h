@@ -23,7 +23,9 @@ enum {
     EARLY_COPY = -1,                  // the position before digit 0
     FEW_ROUNDS = 4,                   // of a stage, whose addresses all fit in registers
     MOST_WORDS_IN_FLIGHT = 32,        // that a thread loads ahead, in a stage of more rounds
-    SHARED_HEADER_BYTES = LINE_BYTES, // two mailboxes or a ticket, and the points stay aligned
+    SHARED_HEADER_BYTES = LINE_BYTES, // mailboxes or a ticket, and the points stay aligned
+    MAILBOX_BYTES = 8,
+    MAX_MAILBOXES = SHARED_HEADER_BYTES / MAILBOX_BYTES,
 };
 
 typedef struct {
@@ -82,6 +84,10 @@ static inline bool is_owner(const Tile *tile, int digit, int share) {
 }
 static inline bool exchanges_after(const Stage *stages, int count, int stage) {
     return stage + 1 < count && stages[stage + 1].share != stages[stage].share;
+}
+// Of a cluster's tile.
+static inline int count_exchanges(const Pass *pass) {
+    return pass->kind == JOB_CONVOLVE ? 2 : 1;
 }
 static inline int point_bytes(const Job *job) {
     return 2 * type_bytes(job->precision);

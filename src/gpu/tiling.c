@@ -157,6 +157,11 @@ static void try_cuts(Search *s, Tile tile) {
 }
 
 static void try_clusters(Search *s, Tile tile) {
+    if (s->pass->shelf && s->pass->shelf->is_spanned) {
+        tile.cluster = s->pass->shelf->blocks;
+        try_cuts(s, tile);
+        return;
+    }
     int64_t bytes = tile_bytes(s->pass, &tile);
     int64_t room = s->limits->shared_per_block;
     if (bytes <= room && !s->needs_cluster)
@@ -241,8 +246,12 @@ static void try_shelf(Search *s, const Tile *radices) {
         s->width[i] = transforms(pass, i) ? 1 : width;
         used += s->width[i] > 1;
     }
-    if (used <= MAX_COLUMN_DIGITS)
-        try_orders(s, with_columns(s, *radices));
+    if (used > MAX_COLUMN_DIGITS)
+        return;
+    Tile tile = with_columns(s, *radices);
+    // The whole shelf is read, in one stage, before another ships to it.
+    tile.staged_early |= ships(pass) && is_on_shelf(&pass->load) && tile.radix_count < 2;
+    try_orders(s, tile);
 }
 
 static void try_columns(Search *s, const Tile *radices) {
@@ -291,7 +300,7 @@ bool find_tiles(const Limits *limits, const Pass *pass, Shortlist *lists, int va
             if (transforms(pass, leader))
                 try_factoring(&s, cap, leader, false);
         // Another order changes only which digits a cluster can share out.
-        if (!s.small && s.cluster_blocks > 1)
+        if ((!s.small && s.cluster_blocks > 1) || (pass->shelf && pass->shelf->is_spanned))
             try_factoring(&s, cap, -1, true);
     }
     return lists[list_count - 1].count > 0;

@@ -173,6 +173,14 @@ Value ir_quotient(Function *f, Value a, int64_t divisor) {
     return narrow(f, ir_term(f, divide(f, inside, divisor), 1, outside), range);
 }
 
+// The constant is reduced so that the rest is least but not negative. Values that differ by a multiple of
+// the divisor then share a division.
+Value ir_floor(Function *f, Value a, int64_t divisor) {
+    int64_t low = range_of(f, a).low;
+    int64_t whole = (low - floor_mod(low, divisor)) / divisor;
+    return ir_affine(f, divide(f, ir_affine(f, a, 1, -whole * divisor), divisor), 1, whole);
+}
+
 Value ir_remainder(Function *f, Value a, int64_t divisor) {
     return narrow(f, ir_term(f, ir_quotient(f, a, divisor), -divisor, a), (Range){0, divisor - 1});
 }

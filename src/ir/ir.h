@@ -46,11 +46,11 @@ typedef enum {
     OP_IF,             // skip to the matching end unless a
     OP_END,            // of the `if` that is node n
     OP_BARRIER,        // for the block
-    OP_CLUSTER_ARRIVE, // n says whether this block's shared memory has been read before
+    OP_CLUSTER_ARRIVE, // n says whether it releases the accesses to this block's shared memory
     OP_CLUSTER_WAIT,
     OP_MAILBOX,    // make a mailbox at a
     OP_EXPECT,     // it is to receive b bytes
-    OP_SEND,       // c and d to remote address a, counted by remote mailbox b
+    OP_SEND,       // c, and d if any, to remote address a, counted by remote mailbox b
     OP_RECEIVE,    // wait until the mailbox at a is full
     OP_TICKET,     // increment the counter at a, and give its old value
     OP_SIGNAL,     // increment the counter at a, releasing this block's writes
@@ -61,6 +61,7 @@ typedef enum {
 
 typedef enum {
     SPACE_SHARED,
+    SPACE_CLUSTER,  // shared, of any block of the cluster
     SPACE_STREAM,   // global, touched once
     SPACE_GLOBAL,   // global, with neighbours that are touched soon after
     SPACE_DENSE,    // global, in a long run that this block and its neighbours read whole
@@ -150,6 +151,8 @@ Value ir_affine(Function *f, Value a, int64_t scale, int64_t offset);
 Value ir_term(Function *f, Value a, int64_t scale, Value b); // a * scale + b
 Value ir_product(Function *f, Value a, Value b);
 Value ir_quotient(Function *f, Value a, int64_t divisor);
+// The quotient rounded down, of an integer of either sign.
+Value ir_floor(Function *f, Value a, int64_t divisor);
 Value ir_remainder(Function *f, Value a, int64_t divisor);
 // A copy of a for use only where 0 <= a < bound, so that more folds there.
 Value ir_within(Function *f, Value a, int64_t bound);

@@ -48,7 +48,7 @@ foreach(major 11 12)
     set_target_properties(cufft${major}_program PROPERTIES SKIP_BUILD_RPATH ON)
     add_test(NAME classic.drop_in${major} COMMAND skfft_cli run $<TARGET_FILE:cufft${major}_program>)
     set_tests_properties(classic.drop_in${major} PROPERTIES
-        ENVIRONMENT "SKFFT_DEVICE=cpu;SKFFT_LOG=1;ASAN_OPTIONS=verify_asan_link_order=0"
+        ENVIRONMENT "SKFFT_DEVICE=cpu;SKFFT_LOG=1;ASAN_OPTIONS=verify_asan_link_order=0:intercept_tls_get_addr=0"
         PASS_REGULAR_EXPRESSION "plan 1: .r2c 4.*code 1: handle 1 was.*${answers_${major}}, spectrum 8 0 3 1 -6 0")
 endforeach()
 

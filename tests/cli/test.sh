@@ -80,7 +80,7 @@ gpu_bench() {
 }
 
 sabotaged() {
-    SABOTAGE=$1 LD_PRELOAD=$saboteur ASAN_OPTIONS=verify_asan_link_order=0 "$skfft" "${@:2}"
+    SABOTAGE=$1 LD_PRELOAD=$saboteur ASAN_OPTIONS=verify_asan_link_order=0:${ASAN_OPTIONS:-} "$skfft" "${@:2}"
 }
 
 faults() {

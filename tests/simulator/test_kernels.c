@@ -115,6 +115,22 @@ static const Case CLUSTER = {
      {"st.shared.u32 [%r5]", "st.shared.u32 [%r5+4]", "counter or mailbox"}},
 };
 
+// Each block reads its neighbour's values in reverse, and stays until its own have been read.
+static const Case VISIT = {
+    "mad.lo.s32 %r3, %r1, 64, %r0;\nmad.wide.s32 %d3, %r3, 4, %d0;\nmad.wide.s32 %d4, %r3, 4, %d1;\n"
+    "ld.global.u32 %r4, [%d3];\nmad.lo.s32 %r5, %r0, 4, %r2;\nst.shared.u32 [%r5], %r4;\n"
+    "barrier.cluster.arrive.aligned;\nbarrier.cluster.wait.aligned;\n"
+    "mov.u32 %r6, %cluster_ctarank;\nxor.b32 %r7, %r6, 1;\nmad.lo.s32 %r8, %r0, -4, %r2;\n"
+    "mapa.shared::cluster.u32 %r9, %r8, %r7;\nld.shared::cluster.u32 %r10, [%r9+252];\n"
+    "barrier.cluster.arrive.release.aligned;\nbarrier.cluster.wait.acquire.aligned;\n"
+    "st.global.u32 [%d4], %r10;\n",
+    4,
+    from_neighbour,
+    {{"arrive.aligned", "arrive.relaxed.aligned", "race: shared byte"},
+     {"arrive.release", "arrive.relaxed", "may still read"},
+     {"barrier.cluster.wait.acquire.aligned;", "", "ends too soon"}},
+};
+
 static CUresult run(const Case *test, const Bug *bug, uint32_t *values) {
     char right[4096], ptx[4096];
     snprintf(right, sizeof right, "%s%s}\n", PROLOGUE, test->body);
@@ -208,6 +224,7 @@ int main(void) {
     check_case(&REVERSE);
     check_case(&HAND_OVER);
     check_case(&CLUSTER);
+    check_case(&VISIT);
     check_conversions();
     check_counts();
     return 0;

@@ -13,6 +13,10 @@ static const char JOINED[] = "*\njob [12]: +([!\n])\njob [23]: *handed over thro
 static const char ALL_JOINED[] = "+([!\n])\n+(job +([!\n])\n)  kernel: +([!\n]) through L2\n*";
 static const char SHELVED[] =
     "*work area of 0 bytes\n+(job +([!\n])\n)  kernel: +([!\n]) shared memory\n!(*kernel*)";
+static const char SHIPPED[] =
+    "*work area of 0 bytes\n+(job +([!\n])\n)  kernel: +([!\n]) clusters +([!\n]) shared memory\n!(*kernel*)";
+static const char SPANNED[] =
+    "*work area of 0 bytes\n+(job +([!\n])\n)  kernel: +([!\n]) shared memory\n* | *";
 
 static const struct {
     const char *limits, *problem, *description;
@@ -40,6 +44,20 @@ static const struct {
     {"", "c2c 10x12 11 basis=fourier,dct2,fourier power", SHELVED},
     {"", "r2c 107x12 6 inplace", SHELVED},
     {"", "c2c 40 33 inplace out.centred=1", SHELVED},
+    {"", "r2r 256x256 2 dct2", SHIPPED},
+    {"", "r2r 50x61 3 dst3 inplace", SHIPPED},
+    {"", "r2r 60x70 3 dct2 out.type=f16 out.shape=3,33,41", SHIPPED},
+    {"", "c2c 12x14x20 3 dct4", SHIPPED},
+    {"", "d2d 40x50 3 dst1 convolve", SHIPPED},
+    {"", "c2c 167x167 2", SHIPPED},
+    // The last cluster has fewer members of the batch than the others.
+    {"", "r2r 30x20x7 axes=0,1 dct2", SHIPPED},
+    // Only the last job keeps real and imaginary parts together.
+    {"", "c2c 50x4x8 2 basis=fourier,dct2,dst1,fourier", SHIPPED},
+    {CLUSTERS, "c2c 4096 3 inplace out.centred=1", SPANNED},
+    {CLUSTERS, "c2c 2039 3 convolve", SPANNED},
+    {CLUSTERS, "r2r 8192 2 dct2 convolve", SPANNED},
+    {CLUSTERS, "c2c 4096 2 dct2 in.multiplier=complex power", SPANNED},
     // Cropped rows lie closer together than the digits of one row.
     {"", "r2r 81 600 dct3 out.shape=600,2", "*stages 9r 3 3, columns*"},
     {"", "r2r 8x256 3 dct3 out.shape=3,8,2", SHELVED},

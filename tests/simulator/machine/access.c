@@ -291,13 +291,16 @@ bool store_global(Warp *warp, const Instruction *instruction, Mask mask) {
     return true;
 }
 
-bool load_shared(Warp *warp, const Instruction *instruction, Mask mask) {
-    const Operand *source = &instruction->operands[instruction->meaning.elements];
-    count_conflicts(warp, source, mask);
+void read_shared(Warp *warp, Mask mask, Block *owner) {
     Accesses accesses;
-    locate_shared(warp, source, mask, warp->block, &accesses);
+    locate_shared(warp, &current(warp)->operands[current(warp)->meaning.elements], mask, owner, &accesses);
     stamp_cells(warp, &accesses, READING);
-    to_registers(warp, &accesses, warp->block->shared);
+    to_registers(warp, &accesses, owner->shared);
+}
+
+bool load_shared(Warp *warp, const Instruction *instruction, Mask mask) {
+    count_conflicts(warp, &instruction->operands[instruction->meaning.elements], mask);
+    read_shared(warp, mask, warp->block);
     return true;
 }
 

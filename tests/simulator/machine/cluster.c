@@ -81,6 +81,27 @@ bool map_address(Warp *warp, const Instruction *instruction, Mask mask) {
     return true;
 }
 
+bool load_remote(Warp *warp, const Instruction *instruction, Mask mask) {
+    FOR_EACH_LANE (lane, mask) {
+        uint64_t address = lane_value(warp, &instruction->operands[instruction->meaning.elements], lane);
+        Block *owner = block_of_rank(warp, lane, address >> RANK_SHIFT);
+        if (!owner->running)
+            fault(warp, lane, "race: the block of rank %d ends too soon", owner->rank);
+        Time *visited = &owner->visited[warp->block->rank];
+        *visited = owner == warp->block || *visited > now(warp) ? *visited : now(warp);
+        read_shared(warp, (Mask)1 << lane, owner);
+    }
+    return true;
+}
+
+void require_no_visitors(const Warp *warp) {
+    const Machine *machine = warp->machine;
+    const Time *clock = warp->block->acquired + (machine->blocks->index - machine->clock_first);
+    for (int rank = 0; rank < machine->launch.cluster_blocks; rank++)
+        if (warp->block->visited[rank] && warp->block->visited[rank] >= clock[rank])
+            fault(warp, 0, "race: the block ends too soon, as rank %d may still read from it", rank);
+}
+
 static Mailbox *mailbox_at(Block *block, uint32_t address) {
     for (int i = 0; i < block->mailbox_count; i++)
         if (block->mailboxes[i].address == address)

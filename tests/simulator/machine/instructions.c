@@ -59,6 +59,7 @@ static const struct {
     {"barrier.cluster.wait?(.acquire).aligned", cluster_wait, 0, 0, 0, 90},
     {"fence.@(acq_rel|release.sync_restrict::shared::cta).cluster", cluster_fence, 0, 0, RELEASES, 90},
     {"fence.mbarrier_init.release.cluster", cluster_fence, 0, 0, 0, 90},
+    {"ld.shared::cluster" TYPE, load_remote, 1, 2, VECTOR, 90},
     {"mapa.shared::cluster.u32", map_address, 1, 3, 0, 90},
     {"mbarrier.init" LOCAL ".b64", mailbox_init, 0, 2, WRITES_SHARED, 80},
     {"mbarrier.arrive.expect_tx?(.release|.relaxed)?(.cta|.cluster)" LOCAL ".b64", mailbox_expect, 0, 3, 0,

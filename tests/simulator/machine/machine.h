@@ -85,6 +85,7 @@ struct Block {
     Time releasing[2], released[2]; // by the arrivals at an even or odd cluster barrier
     Mailbox mailboxes[MAX_MAILBOXES];
     int mailbox_count;
+    Time visited[MAX_CLUSTER]; // when each other block last read its shared memory
 };
 
 struct Machine {
@@ -108,7 +109,8 @@ Execute branch, finish;
 
 // Memory (access.c)
 Execute load_parameter, load_global, store_global, load_shared, store_shared, prefetch;
-// These two are for the current instruction, whose first operand is the address.
+// These three are for the current instruction.
+void read_shared(Warp *warp, Mask mask, Block *owner);
 void write_shared(Warp *warp, Mask mask, Block *owner);
 void reserve_shared(Warp *warp, int lane); // as a mailbox
 Cell *counter_cell(const Warp *warp, int lane, const Operand *address, void **value);
@@ -123,8 +125,10 @@ void require_whole_warp(const Warp *warp, Mask mask);
 Execute block_barrier, add_to_counter, lower_counter, read_counter, await_previous_grid;
 
 // Clusters (cluster.c)
-Execute cluster_arrive, cluster_wait, cluster_fence, map_address;
+Execute cluster_arrive, cluster_wait, cluster_fence, map_address, load_remote;
 Execute mailbox_init, mailbox_expect, mailbox_test, mailbox_send;
+// Faults if the block ends while another may still read from it.
+void require_no_visitors(const Warp *warp);
 // Faults if the block still expects bytes.
 void require_full_mailboxes(const Warp *warp, const char *what);
 

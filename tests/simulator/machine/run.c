@@ -172,8 +172,10 @@ static bool run_round(Machine *machine) {
             int before = warp->position;
             if (run_warp(warp)) {
                 warp->present = 0;
-                if (--block->running == 0)
+                if (--block->running == 0) {
                     require_full_mailboxes(warp, "the block ends too soon");
+                    require_no_visitors(warp);
+                }
             } else if (!stuck || current(warp)->meaning.execute == branch) {
                 stuck = warp;
             }
