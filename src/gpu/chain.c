@@ -8,9 +8,9 @@
 // What the runners-up take turns at.
 typedef enum { APART, THROUGH_L2, IN_BLOCK, IN_CLUSTER, WAYS } Way;
 
-// The least that a block of a cluster holds, to be worth its start, and if the job is too small to fill the
-// GPU.
-enum { SHARE_BYTES = 8192, SMALL_SHARE_BYTES = 2048 };
+// A block with less on its shelf spends longer starting than working. A small job has time to spare for that.
+enum { LEAST_SHELF_BYTES = 8192, LEAST_SMALL_SHELF_BYTES = 2048 };
+static const double LEAST_SHELF_PART = 0.25; // of shared memory, where that is less still
 
 typedef struct {
     Arena *arena;
@@ -67,22 +67,22 @@ static bool try_shelf(Search *s, Shelf part, int blocks) {
 
 static void try_blocks(Search *s) {
     Shelf part = narrowest_shelf(&s->chain);
-    while (try_shelf(s, part, 1) && widen_shelf(&part, &s->chain, true))
+    while (try_shelf(s, part, 1) && widen_shelf(&part, &s->chain))
         continue;
 }
 
 // More members would only call for more blocks, unless they make the runs in memory longer.
 static void try_clusters(Search *s) {
     const Job *job = s->chain.links[0]->job;
-    double least =
-        fmin(is_small(job, s->limits) ? SMALL_SHARE_BYTES : SHARE_BYTES, s->limits->shared_per_block / 4.0);
+    double least = fmin(is_small(job, s->limits) ? LEAST_SMALL_SHELF_BYTES : LEAST_SHELF_BYTES,
+                        s->limits->shared_per_block * LEAST_SHELF_PART);
     Shelf part = narrowest_shelf(&s->chain);
     do {
         double bytes = points_on_shelf(job, &part) * point_bytes(job) / (job->real_axis < 0 ? 1 : 2);
         double most = fmin(s->limits->cluster_blocks, bytes / least);
         for (int blocks = 2; blocks <= most; blocks++)
             try_shelf(s, part, blocks);
-    } while (widen_shelf(&part, &s->chain, false));
+    } while (cuts_rows(&part, &s->chain) && widen_shelf(&part, &s->chain));
 }
 
 static bool can_shelve(const Chain *chain) {

@@ -56,7 +56,8 @@ Value hidden_zero(Generator *g);
 // in which they are opened (mailbox.c).
 void open_mailboxes(Generator *g, int count, const Value *expected_bytes);
 Value shared_base_of(const Generator *g, Value rank);
-// The address lies in the shared memory at `base`. A real has no imaginary part.
+// To an address in the shared memory at `base`, and the first mailbox there that has not been awaited. A real
+// has no imaginary part.
 void send_value(const Generator *g, Value base, Value address, Complex value);
 void await_mailbox(Generator *g);
 

@@ -12,5 +12,5 @@ double butterfly_cost(int radix);
 // The fewest radices of at most `cap`, as even as can be, largest first. A larger prime factor is a
 // radix of its own. Returns how many, or -1 if that is more than `room`.
 int choose_radices(int64_t length, int cap, int *radices, int room);
-// Such a digit stays in one block.
+// Some length has a prime factor beyond the butterflies, whose convolution cannot span a cluster.
 bool has_prime_digit(const Job *job);

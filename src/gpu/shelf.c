@@ -35,13 +35,23 @@ Shelf narrowest_shelf(const Chain *chain) {
     return shelf;
 }
 
-bool widen_shelf(Shelf *shelf, const Chain *chain, bool any) {
-    for (int axis = common_rank(chain) - 1; axis >= 0; axis--)
-        if (shelf->width[axis] < job_of(chain, 0)->length[axis]) {
-            shelf->width[axis] = doubled_width(shelf->width[axis], job_of(chain, 0)->length[axis]);
-            return any || transformed_axes(chain) % (1U << axis);
-        }
-    return false;
+// The innermost that has more members than the part, or NO_AXIS.
+static int axis_to_widen(const Shelf *part, const Chain *chain) {
+    int axis = common_rank(chain) - 1;
+    while (axis != NO_AXIS && part->width[axis] >= job_of(chain, 0)->length[axis])
+        axis--;
+    return axis;
+}
+
+bool widen_shelf(Shelf *part, const Chain *chain) {
+    int axis = axis_to_widen(part, chain);
+    if (axis != NO_AXIS)
+        part->width[axis] = doubled_width(part->width[axis], job_of(chain, 0)->length[axis]);
+    return axis != NO_AXIS;
+}
+
+bool cuts_rows(const Shelf *part, const Chain *chain) {
+    return axis_to_widen(part, chain) > __builtin_ctz(transformed_axes(chain) | 1U << MAX_AXES);
 }
 
 // How many jobs, from this one on, leave the axis alone.
@@ -52,7 +62,7 @@ static int jobs_sparing(const Chain *chain, int first, int axis) {
     return link - first;
 }
 
-// Of the job's input.
+// Of what the job finds on the shelf. The first job has only its tile.
 static int64_t extent_of(const Chain *chain, int link, int axis) {
     return link ? job_of(chain, link - 1)->output_extent[axis] : job_of(chain, 0)->length[axis];
 }
@@ -98,7 +108,7 @@ static int output_point_bytes(const Chain *chain, const Job *job) {
 
 // Sets the strides of what job `first` reads, in bytes, and returns the size. They hold until the blocks
 // share out another axis. The axes that a sender transforms lie outermost, so that its columns make runs.
-// Rows have an odd pitch, to start in different banks.
+// Rows have an odd pitch, to start in different banks, unless sender and receiver both run along them.
 static int64_t lay_out(const Chain *chain, const Shelf *shelves, int first, int64_t *stride) {
     int element = 0;
     int64_t extent[MAX_AXES] = {0};
@@ -154,9 +164,9 @@ static bool has_room(const Limits *limits, const Chain *chain, const Shelf *shel
     return true;
 }
 
-const Pass *shelve_passes(Arena *arena, const Limits *limits, const Chain *chain, Shelf shelf) {
+const Pass *shelve_passes(Arena *arena, const Limits *limits, const Chain *chain, Shelf part) {
     Shelf *shelves = ARENA_NEW(arena, Shelf, chain->count);
-    if (!share_out(chain, &shelf, shelves) || count_mailboxes(chain, shelves) > MAX_MAILBOXES ||
+    if (!share_out(chain, &part, shelves) || count_mailboxes(chain, shelves) > MAX_MAILBOXES ||
         !has_room(limits, chain, shelves, 0))
         return NULL;
     Job *jobs = ARENA_NEW(arena, Job, chain->count);

@@ -109,7 +109,9 @@ static void finish_rounds(Builder *b, int s, Item *items, int count, bool are_re
     }
 }
 
-// A block ships once the others are ready for it. Those of a tile are by the end of its first exchange.
+// A block ships once the others have read their input. A tile that spans the cluster knows that from its
+// exchange, even one straight after the loads: every butterfly sends each block a sum of all that it loaded.
+// For the same reason, no block ends while another reads its shelf.
 static bool meets_to_ship(const Builder *b) {
     return ships(b->pass) && b->tile->cluster == 1;
 }

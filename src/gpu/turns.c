@@ -3,32 +3,33 @@
 #include "math/integer.h"
 
 // The first index of the axis on the shelf of the block of that rank.
-static Value shelf_start(const Generator *g, const Shelf *shelf, Value rank, int axis) {
-    return axis == shelf->axis ? ir_affine(g->port.f, rank, shelf->width[axis], 0) : g->corner[axis];
+static Value shelf_start(const Generator *g, const Shelf *shelf, Value holder, int axis) {
+    return axis == shelf->axis ? ir_affine(g->port.f, holder, shelf->width[axis], 0) : g->corner[axis];
 }
 
-static Value address_on(const Generator *g, const Shelf *shelf, Value rank, Value base, const View *view,
+static Value address_on(const Generator *g, const Shelf *shelf, Value holder, Value base, const View *view,
                         const Point *point) {
     Function *f = g->port.f;
     Value address = ir_affine(f, base, 1, SHARED_HEADER_BYTES);
     for (int axis = 0; axis < g->site->pass->job->rank; axis++) {
-        Value index = ir_term(f, shelf_start(g, shelf, rank, axis), -1, point->index[axis]);
+        Value index = ir_term(f, shelf_start(g, shelf, holder, axis), -1, point->index[axis]);
         address = ir_term(f, index, view->stride[axis] * element_bytes(view), address);
     }
     return address;
 }
 
+// For a point that is not live this may be no rank at all, and its address goes unused.
 static Value holder_of(Function *f, const Shelf *shelf, const Point *point) {
     return ir_floor(f, point->index[shelf->axis], shelf->width[shelf->axis]);
 }
 
 Complex load_from_shelf(const Generator *g, const View *view, const Point *point) {
     const Shelf *shelf = g->site->pass->shelf;
-    Value rank = shelf->is_spanned ? holder_of(g->port.f, shelf, point) : rank_of(g);
-    Value base = shelf->is_spanned ? shared_base_of(g, rank) : shared_base(g);
+    Value holder = shelf->is_spanned ? holder_of(g->port.f, shelf, point) : rank_of(g);
+    Value base = shelf->is_spanned ? shared_base_of(g, holder) : shared_base(g);
     Access access = {shelf->is_spanned ? SPACE_CLUSTER : SPACE_SHARED, view->type,
                      .is_complex = view->is_complex};
-    return ir_load(g->port.f, access, address_on(g, shelf, rank, base, view, point), point->live);
+    return ir_load(g->port.f, access, address_on(g, shelf, holder, base, view, point), point->live);
 }
 
 void store_on_shelf(const Generator *g, const View *view, const Point *point, Complex value) {
@@ -40,9 +41,9 @@ void store_on_shelf(const Generator *g, const View *view, const Point *point, Co
                  value);
         return;
     }
-    Value rank = holder_of(f, shelf->receiver, point);
-    Value base = shared_base_of(g, rank);
-    Value address = address_on(g, shelf->receiver, rank, base, view, point);
+    Value holder = holder_of(f, shelf->receiver, point);
+    Value base = shared_base_of(g, holder);
+    Value address = address_on(g, shelf->receiver, holder, base, view, point);
     Value is_live = ir_if(f, point->live);
     send_value(g, base, address, (Complex){value.re, view->is_complex ? value.im : NONE});
     ir_end(f, is_live);

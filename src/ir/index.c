@@ -173,8 +173,8 @@ Value ir_quotient(Function *f, Value a, int64_t divisor) {
     return narrow(f, ir_term(f, divide(f, inside, divisor), 1, outside), range);
 }
 
-// The constant is reduced so that the rest is least but not negative. Values that differ by a multiple of
-// the divisor then share a division.
+// Adds the multiple of the divisor that brings the range's low end into [0, divisor), so that values which
+// differ by such a multiple share a division.
 Value ir_floor(Function *f, Value a, int64_t divisor) {
     int64_t low = range_of(f, a).low;
     int64_t whole = (low - floor_mod(low, divisor)) / divisor;
