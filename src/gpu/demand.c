@@ -101,7 +101,7 @@ static double pages_of_tile(const Tile *tile, const End *end) {
 }
 
 // The turns at the banks that the stage's first threads take to reach a shelf.
-static int shelf_turns(const Tile *tile, const Stage *stage, const End *end) {
+static int shelf_turns(const Shelf *shelf, const Tile *tile, const Stage *stage, const End *end) {
     Order order = memory_order(tile, end, stage->digit);
     int element = element_bytes(&end->side->view);
     int banks = LINE_BYTES / element;
@@ -111,6 +111,11 @@ static int shelf_turns(const Tile *tile, const Stage *stage, const End *end) {
         int64_t offset = 0;
         for (int i = 0, rest = lane; i < order.count; rest /= stage->extent[order.digits[i++]])
             offset += rest % stage->extent[order.digits[i]] * digit_stride(tile, order.digits[i], end);
+        if (shelf->rotated_axis != NO_AXIS) {
+            int64_t point = end->side->view.stride[shelf->rotated_axis] * element;
+            int64_t turns = offset / shelf->pitch_bytes / SECTORS_A_LINE;
+            offset += (offset + turns * point) % SECTOR_BYTES - offset % SECTOR_BYTES;
+        }
         places[lane] = (int)(offset / element);
     }
     return bank_turns(places, lanes, banks);
@@ -127,7 +132,8 @@ static void add_end(const Count *c, const Stage *stage, const End *end) {
     double element = element_bytes(&end->side->view);
     double bytes = side_bytes(c->pass->job, end->side);
     if (is_on_shelf(end)) {
-        c->demand->wavefronts += bytes / LINE_BYTES * shelf_turns(c->tile, stage, end);
+        const Shelf *shelf = writes && ships(c->pass) ? c->pass->shelf->receiver : c->pass->shelf;
+        c->demand->wavefronts += bytes / LINE_BYTES * shelf_turns(shelf, c->tile, stage, end);
         if (writes ? ships(c->pass) : c->pass->shelf->is_spanned) {
             Stretch run = stretch_at(c->pass, c->tile, stage, end, false);
             c->demand->remote_sectors += bytes / SECTOR_BYTES * remote_part(c->pass->shelf->blocks) *

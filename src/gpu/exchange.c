@@ -59,6 +59,6 @@ void expect_points(const Builder *b) {
 void send_point(const Builder *b, const Item *item, int share, Complex value) {
     int owner = b->tile->owner[share];
     Value rank = ir_quotient(b->f, item->digit[owner], block_extent(b->pass, b->tile, owner, share));
-    Value base = shared_base_of(b->g, rank);
+    Value base = in_block(b->g, rank, shared_base(b->g));
     send_value(b->g, base, slot_of(b, item, share, base, rank, false), value);
 }

@@ -22,10 +22,10 @@ void open_mailboxes(Generator *g, int count, const Value *expected_bytes) {
     g->opened_mailboxes += count;
 }
 
-Value shared_base_of(const Generator *g, Value rank) {
+Value in_block(const Generator *g, Value rank, Value address) {
     return ir_emit(
         g->port.f,
-        (Node){.op = OP_REMOTE, .type = TYPE_INT, .operand = {shared_base(g), rank}, .range = SHARED_RANGE});
+        (Node){.op = OP_REMOTE, .type = TYPE_INT, .operand = {address, rank}, .range = SHARED_RANGE});
 }
 
 void send_value(const Generator *g, Value base, Value address, Complex value) {

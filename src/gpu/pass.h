@@ -50,6 +50,7 @@ typedef struct {
     Mirror mirror;
     bool is_late;               // on the frequency side of the pass
     bool is_handover;           // to or from another pass of the same kernel
+    bool columns_lead;          // neighbouring threads take neighbouring columns, whatever the strides
     int64_t stride[MAX_PIECES]; // bytes between neighbours, for choosing what to keep together
 } End;
 
@@ -61,7 +62,10 @@ struct Shelf {
     int bytes;               // in each block
     int blocks, axis;        // they share out that axis; a lone block has NO_AXIS
     bool is_spanned;         // the job transforms it, so its tile is the whole cluster's
-    const Shelf *receiver;   // the next job's, if the data changes blocks on its way there
+    // Rows that arrive in whole sectors stay aligned. In place of an odd pitch, the points in each sector of
+    // this axis then rotate by one for every few rows. Otherwise NO_AXIS.
+    int rotated_axis, pitch_bytes;
+    const Shelf *receiver; // the next job's, if the data changes blocks on its way there
 };
 
 typedef struct {

@@ -29,7 +29,7 @@ static unsigned transformed_axes(const Chain *chain) {
 
 Shelf narrowest_shelf(const Chain *chain) {
     unsigned whole = ~0U << common_rank(chain) | transformed_axes(chain);
-    Shelf shelf = {.blocks = 1, .axis = NO_AXIS};
+    Shelf shelf = {.blocks = 1, .axis = NO_AXIS, .rotated_axis = NO_AXIS};
     for (int axis = 0; axis < MAX_AXES; axis++)
         shelf.width[axis] = whole >> axis & 1 ? WHOLE : 1;
     return shelf;
@@ -67,13 +67,30 @@ static int64_t extent_of(const Chain *chain, int link, int axis) {
     return link ? job_of(chain, link - 1)->output_extent[axis] : job_of(chain, 0)->length[axis];
 }
 
+static int output_point_bytes(const Chain *chain, const Job *job) {
+    return element_bytes(&job->out.view) * (job->rank > common_rank(chain) ? 2 : 1);
+}
+
+static bool reaches_all(int64_t extent, int64_t share, int blocks) {
+    return share * (blocks - 1) < extent;
+}
+
+// Whole sectors, unless that would leave a block with nothing.
+static int64_t share_of(const Chain *chain, int link, int axis, int blocks) {
+    int64_t extent = extent_of(chain, link, axis);
+    int64_t even = ceil_div(extent, blocks);
+    int64_t aligned =
+        round_up(even, SECTOR_BYTES / output_point_bytes(chain, job_of(chain, link ? link - 1 : 0)));
+    return reaches_all(extent, aligned, blocks) ? aligned : even;
+}
+
 // The axis that the blocks can share out for the most jobs, or NO_AXIS. Each must get some of it.
 static int choose_axis(const Chain *chain, int link, int blocks) {
     int best = NO_AXIS;
     for (int axis = 0, most = -1; axis < common_rank(chain); axis++) {
         int64_t extent = extent_of(chain, link, axis);
         if (transformed_axes(chain) >> axis & 1 && jobs_sparing(chain, link, axis) > most &&
-            ceil_div(extent, blocks) * (blocks - 1) < extent) {
+            reaches_all(extent, ceil_div(extent, blocks), blocks)) {
             best = axis;
             most = jobs_sparing(chain, link, axis);
         }
@@ -92,7 +109,8 @@ static bool share_out(const Chain *chain, const Shelf *part, Shelf *shelves) {
         shelf->axis = stays ? shelf[-1].axis : choose_axis(chain, i, part->blocks);
         if (shelf->axis == NO_AXIS)
             return false;
-        shelf->width[shelf->axis] = ceil_div(extent_of(chain, i, shelf->axis), part->blocks);
+        shelf->width[shelf->axis] =
+            stays ? shelf[-1].width[shelf->axis] : share_of(chain, i, shelf->axis, part->blocks);
         shelf->is_spanned = !jobs_sparing(chain, i, shelf->axis);
         if (shelf->is_spanned && has_prime_digit(job_of(chain, i)))
             return false;
@@ -102,35 +120,58 @@ static bool share_out(const Chain *chain, const Shelf *part, Shelf *shelves) {
     return true;
 }
 
-static int output_point_bytes(const Chain *chain, const Job *job) {
-    return element_bytes(&job->out.view) * (job->rank > common_rank(chain) ? 2 : 1);
+// What lies on the shelf from one change of blocks to the next.
+typedef struct {
+    int first, end; // the jobs that read it
+    int point_bytes;
+    unsigned transformed; // by those
+    int64_t extent[MAX_AXES];
+} Stock;
+
+static Stock take_stock(const Chain *chain, const Shelf *shelves, int first) {
+    Stock stock = {first, first, .point_bytes = 0};
+    for (int i = first; i < chain->count && (i == first || !shelves[i - 1].receiver); i++, stock.end++) {
+        const Job *giver = job_of(chain, i - 1);
+        stock.point_bytes = (int)max64(stock.point_bytes, output_point_bytes(chain, giver));
+        stock.transformed |= job_of(chain, i)->transformed;
+        for (int axis = 0; axis < giver->rank; axis++)
+            stock.extent[axis] =
+                max64(stock.extent[axis], min64(giver->output_extent[axis], shelves[i].width[axis]));
+    }
+    return stock;
 }
 
-// Sets the strides of what job `first` reads, in bytes, and returns the size. They hold until the blocks
-// share out another axis. The axes that a sender transforms lie outermost, so that its columns make runs.
-// Rows have an odd pitch, to start in different banks, unless sender and receiver both run along them.
-static int64_t lay_out(const Chain *chain, const Shelf *shelves, int first, int64_t *stride) {
-    int element = 0;
-    int64_t extent[MAX_AXES] = {0};
-    unsigned transformed = 0;
-    for (int i = first; i < chain->count && (i == first || !shelves[i - 1].receiver); i++) {
-        const Job *giver = job_of(chain, i - 1);
-        element = (int)max64(element, output_point_bytes(chain, giver));
-        transformed |= job_of(chain, i)->transformed;
-        for (int axis = 0; axis < giver->rank; axis++)
-            extent[axis] = max64(extent[axis], min64(giver->output_extent[axis], shelves[i].width[axis]));
+// Neighbouring rows start in different banks, unless a sender and its receivers all run along them.
+static int64_t choose_pitch(const Stock *stock, Shelf *shelves, int axis) {
+    const Shelf *giver = &shelves[stock->first - 1];
+    int64_t extent = stock->extent[axis];
+    if (giver->receiver && !(stock->transformed >> axis & 1))
+        return extent;
+    int sector = SECTOR_BYTES / stock->point_bytes;
+    if (!giver->receiver || min64(giver->width[axis], extent) % sector)
+        return extent | 1;
+    int64_t pitch = (ceil_div(extent, sector) | 1) * sector;
+    for (Shelf *shelf = shelves + stock->first; shelf < shelves + stock->end; shelf++) {
+        shelf->rotated_axis = axis;
+        shelf->pitch_bytes = (int)pitch * stock->point_bytes;
     }
+    return pitch;
+}
+
+// Sets the strides, in bytes, and returns the size. The axes that a sender transforms lie outermost, so that
+// its columns make runs.
+static int64_t lay_out(const Chain *chain, Shelf *shelves, int first, int64_t *stride) {
+    Stock stock = take_stock(chain, shelves, first);
     unsigned outermost = shelves[first - 1].receiver ? job_of(chain, first - 1)->transformed : 0;
     int64_t size = 1;
     for (unsigned is_outer = 0; is_outer < 2; is_outer++)
         for (int axis = common_rank(chain) - 1; axis >= 0; axis--) {
             if ((outermost >> axis & 1) != is_outer)
                 continue;
-            stride[axis] = size * element;
-            bool pads = size == 1 && (!outermost || transformed >> axis & 1);
-            size *= extent[axis] | pads;
+            stride[axis] = size * stock.point_bytes;
+            size = size == 1 ? choose_pitch(&stock, shelves, axis) : size * stock.extent[axis];
         }
-    return size * element;
+    return size * stock.point_bytes;
 }
 
 static void put_on_shelf(View *view, int rank, int common, const int64_t *stride) {
@@ -164,6 +205,24 @@ static bool has_room(const Limits *limits, const Chain *chain, const Shelf *shel
     return true;
 }
 
+// A shelf has no sectors to fill. A warp that runs along its columns meets every bank once, however the
+// steps move the transformed index, and its threads agree on their twiddles and mirror images. A caller's
+// filter does have sectors, and so decides.
+static bool columns_lead(const Pass *pass, const End *end) {
+    const Job *job = pass->job;
+    const Step *filter = NULL;
+    for (const Step *step = end->side->steps; step < end->side->steps + end->side->step_count; step++)
+        filter = step->kind == STEP_MULTIPLY && is_factor(step->view.buffer) ? step : filter;
+    int64_t columns = 1;
+    bool is_filter_across = false;
+    for (int axis = 0; axis < job->rank; axis++) {
+        int64_t width = job->transformed >> axis & 1 ? 1 : min64(pass->shelf->width[axis], job->length[axis]);
+        columns *= width;
+        is_filter_across |= filter && width > 1 && filter->view.stride[axis] == 1;
+    }
+    return is_on_shelf(end) && (filter ? is_filter_across : columns >= WARP);
+}
+
 const Pass *shelve_passes(Arena *arena, const Limits *limits, const Chain *chain, Shelf part) {
     Shelf *shelves = ARENA_NEW(arena, Shelf, chain->count);
     if (!share_out(chain, &part, shelves) || count_mailboxes(chain, shelves) > MAX_MAILBOXES ||
@@ -187,6 +246,8 @@ const Pass *shelve_passes(Arena *arena, const Limits *limits, const Chain *chain
         shelves[i].bytes = (int)round_up(bytes, LINE_BYTES);
         make_pass(&passes[i], &jobs[i], &chain->links[i]->split, NULL, 0);
         passes[i].shelf = &shelves[i];
+        passes[i].load.columns_lead = columns_lead(&passes[i], &passes[i].load);
+        passes[i].store.columns_lead = columns_lead(&passes[i], &passes[i].store);
     }
     return passes;
 }

@@ -161,17 +161,8 @@ static void add_digits(Order *order, const Tile *tile, const End *end, int from,
     }
 }
 
-static int count_columns(const Tile *tile) {
-    int columns = 1;
-    for (int d = tile->radix_count; d < tile->digit_count; d++)
-        columns *= tile->digits[d].size;
-    return columns;
-}
-
-// A shelf has no sectors to fill. A warp that runs along its columns meets every bank once, however the
-// steps move the transformed index, and its threads agree on their multipliers and mirror images.
 Order memory_order(const Tile *tile, const End *end, int except) {
-    int leader = is_on_shelf(end) && count_columns(tile) >= WARP ? tile->radix_count : 0;
+    int leader = end->columns_lead ? tile->radix_count : 0;
     Order order = {0};
     add_digits(&order, tile, end, leader, tile->digit_count, except);
     add_digits(&order, tile, end, 0, leader, except);

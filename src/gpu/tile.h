@@ -12,6 +12,7 @@ enum {
     WARP = 32,
     SECTOR_BYTES = 32,
     LINE_BYTES = 128,
+    SECTORS_A_LINE = LINE_BYTES / SECTOR_BYTES,
     MAX_RADICES = 12, // a pass that needs more is cut in two
     MAX_COLUMN_DIGITS = 4,
     MAX_DIGITS = MAX_RADICES + MAX_COLUMN_DIGITS,

@@ -7,12 +7,29 @@ static Value shelf_start(const Generator *g, const Shelf *shelf, Value holder, i
     return axis == shelf->axis ? ir_affine(g->port.f, holder, shelf->width[axis], 0) : g->corner[axis];
 }
 
+// How far the point is from where the strides put it, in points.
+static Value rotation_of(const Generator *g, const Shelf *shelf, const View *view, const Point *point,
+                         Value index) {
+    Function *f = g->port.f;
+    Value row = ir_integer(f, 0);
+    // Counted over the whole cluster, rows need not wait for a division to find their block.
+    for (int axis = 0; axis < g->site->pass->job->rank; axis++)
+        row = ir_term(f, ir_term(f, g->corner[axis], -1, point->index[axis]),
+                      view->stride[axis] * element_bytes(view) / shelf->pitch_bytes, row);
+    int64_t sector = SECTOR_BYTES / (view->stride[shelf->rotated_axis] * element_bytes(view));
+    Value turns = ir_floor(f, row, SECTORS_A_LINE);
+    Value laps = ir_term(f, ir_floor(f, index, sector), -1, ir_floor(f, ir_term(f, turns, 1, index), sector));
+    return ir_term(f, laps, -sector, turns);
+}
+
 static Value address_on(const Generator *g, const Shelf *shelf, Value holder, Value base, const View *view,
                         const Point *point) {
     Function *f = g->port.f;
     Value address = ir_affine(f, base, 1, SHARED_HEADER_BYTES);
     for (int axis = 0; axis < g->site->pass->job->rank; axis++) {
         Value index = ir_term(f, shelf_start(g, shelf, holder, axis), -1, point->index[axis]);
+        if (axis == shelf->rotated_axis)
+            index = ir_term(f, rotation_of(g, shelf, view, point, index), 1, index);
         address = ir_term(f, index, view->stride[axis] * element_bytes(view), address);
     }
     return address;
@@ -23,13 +40,15 @@ static Value holder_of(Function *f, const Shelf *shelf, const Point *point) {
     return ir_floor(f, point->index[shelf->axis], shelf->width[shelf->axis]);
 }
 
+// The assembler widens a remote load's address before it adds any offset, so that must be whole.
 Complex load_from_shelf(const Generator *g, const View *view, const Point *point) {
+    Function *f = g->port.f;
     const Shelf *shelf = g->site->pass->shelf;
-    Value holder = shelf->is_spanned ? holder_of(g->port.f, shelf, point) : rank_of(g);
-    Value base = shelf->is_spanned ? shared_base_of(g, holder) : shared_base(g);
+    Value holder = shelf->is_spanned ? holder_of(f, shelf, point) : rank_of(g);
+    Value address = address_on(g, shelf, holder, shared_base(g), view, point);
     Access access = {shelf->is_spanned ? SPACE_CLUSTER : SPACE_SHARED, view->type,
                      .is_complex = view->is_complex};
-    return ir_load(g->port.f, access, address_on(g, shelf, holder, base, view, point), point->live);
+    return ir_load(f, access, shelf->is_spanned ? in_block(g, holder, address) : address, point->live);
 }
 
 void store_on_shelf(const Generator *g, const View *view, const Point *point, Complex value) {
@@ -42,7 +61,7 @@ void store_on_shelf(const Generator *g, const View *view, const Point *point, Co
         return;
     }
     Value holder = holder_of(f, shelf->receiver, point);
-    Value base = shared_base_of(g, holder);
+    Value base = in_block(g, holder, shared_base(g));
     Value address = address_on(g, shelf->receiver, holder, base, view, point);
     Value is_live = ir_if(f, point->live);
     send_value(g, base, address, (Complex){value.re, view->is_complex ? value.im : NONE});

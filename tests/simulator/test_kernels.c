@@ -127,6 +127,8 @@ static const Case VISIT = {
     4,
     from_neighbour,
     {{"arrive.aligned", "arrive.relaxed.aligned", "race: shared byte"},
+     {"ld.shared::cluster.u32 %r10, [%r9+252]",
+      "add.s32 %r11, %r9, -4096; ld.shared::cluster.u32 %r10, [%r11+4348]", "wraps round"},
      {"arrive.release", "arrive.relaxed", "may still read"},
      {"barrier.cluster.wait.acquire.aligned;", "", "ends too soon"}},
 };

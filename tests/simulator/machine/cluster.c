@@ -83,7 +83,11 @@ bool map_address(Warp *warp, const Instruction *instruction, Mask mask) {
 
 bool load_remote(Warp *warp, const Instruction *instruction, Mask mask) {
     FOR_EACH_LANE (lane, mask) {
-        uint64_t address = lane_value(warp, &instruction->operands[instruction->meaning.elements], lane);
+        const Operand *source = &instruction->operands[instruction->meaning.elements];
+        uint64_t address = lane_value(warp, source, lane);
+        // An H100 adds the offset in 64 bits.
+        if (warp->registers[source->slot].u32[lane] + source->number != (int64_t)address)
+            fault(warp, lane, "out of bounds: the offset wraps round");
         Block *owner = block_of_rank(warp, lane, address >> RANK_SHIFT);
         if (!owner->running)
             fault(warp, lane, "race: the block of rank %d ends too soon", owner->rank);
