@@ -32,18 +32,18 @@ static bool add_link(Chain *chain, const Schedule *schedule) {
 // The passes share a block size.
 static void try_passes(Search *s, const Pass *passes) {
     int count = s->chain.count;
-    Tile *tiles = ARENA_NEW(s->arena, Tile, count * COMMON_SIZES);
+    Tile *tiles = ARENA_NEW(s->arena, Tile, count * count_sizes(passes));
     bool lacks[COMMON_SIZES] = {false};
     for (int p = 0; p < count; p++) {
         Shortlist lists[COMMON_SIZES];
         find_tiles(s->limits, &passes[p], lists, 1, INFINITY);
-        for (int size = 0; size < COMMON_SIZES; size++)
+        for (int size = 0; size < count_sizes(passes); size++)
             if (lists[size].count)
                 tiles[size * count + p] = lists[size].tilings->tile;
             else
                 lacks[size] = true;
     }
-    for (int size = 0; size < COMMON_SIZES; size++, tiles += count) {
+    for (int size = 0; size < count_sizes(passes); size++, tiles += count) {
         if (lacks[size])
             continue;
         Launch trial = {.pass_count = count, .passes = passes, .tiles = tiles};

@@ -78,6 +78,7 @@ static const double LONE_BLOCK = 0.0213;
 static const double LARGE_BLOCKS = 0.036;     // more threads, or in a cluster fewer blocks, than is nimble
 static const double LITTLE_L1 = 0.0303;       // the least
 static const double CRAMPED_CLUSTER = 0.0296; // more, for such a cluster with the least L1
+static const double SHIPPING = 0.1;           // a chain whose blocks wait for each other between jobs
 static const double MANY_REGISTERS = 0.15;    // the most that a thread can have
 enum { NIMBLE_THREADS = 256, NIMBLE_RESIDENT = 4 };
 
@@ -179,6 +180,7 @@ static double unevenness(const Demand *d, int resident, double l1) {
         LEAST_L1_BYTES / l1 * square(fmin(1, d->reads.lines * LINE_BYTES / d->blocks / d->shared_bytes));
     double part = FEW_WARPS * WARP / (resident * d->threads) + LITTLE_L1 * cramped +
                   MANY_REGISTERS * square((double)d->registers / MOST_REGISTERS);
+    part += d->ships ? SHIPPING : 0;
     part += resident == 1 ? LONE_BLOCK : 0;
     part += d->threads > NIMBLE_THREADS ? LARGE_BLOCKS : 0;
     part += d->cluster > 1 && resident < NIMBLE_RESIDENT ? LARGE_BLOCKS + CRAMPED_CLUSTER * cramped : 0;

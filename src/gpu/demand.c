@@ -359,6 +359,7 @@ static void count_pass(Demand *demand, Rounds *rounds, const Limits *limits, con
     double slowdown = pass->job->precision == SKFFT_F64 ? limits->f64_slowdown : 1;
     rounds->blocks = c.blocks;
     rounds->stage_count = count;
+    rounds->fetches = !reads_own_shelf(pass);
     rounds->first = stages[0];
     rounds->first_order = memory_order(tile, &pass->load, stages[0].digit);
     for (int s = 0; s < count; s++) {
@@ -390,6 +391,7 @@ static void count_pass(Demand *demand, Rounds *rounds, const Limits *limits, con
     demand->stages += c.blocks * count;
     demand->cluster = pass->shelf ? pass->shelf->blocks : tile->cluster;
     demand->hands_over |= relays(pass);
+    demand->ships |= ships(pass);
     int tile_bytes = count > 1 ? block_points(pass, tile) * point_bytes(pass->job) : 0;
     demand->shared_bytes = (int)max64(demand->shared_bytes, first_slot(pass) + tile_bytes);
 }
@@ -405,7 +407,9 @@ void add_rounds(Demand *demand, const Rounds *rounds, int threads) {
         bool is_first = stage == rounds->stages;
         int count = is_first ? deal_items(&rounds->first, &rounds->first_order, threads).rounds
                              : (stage->items + threads - 1) / threads;
-        int held = is_first ? rounds_in_flight(count, stage->words) : stage->sends ? count : 1;
+        int held = is_first && rounds->fetches ? rounds_in_flight(count, stage->words)
+                   : stage->sends              ? count
+                                               : 1;
         demand->batches +=
             is_first && !is_on_shelf(rounds->first.end) ? rounds->blocks * (double)ceil_div(count, held) : 0;
         demand->serial += rounds->blocks * count * stage->instructions;

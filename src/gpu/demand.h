@@ -35,7 +35,7 @@ typedef struct {
     double code;            // instructions
     double table_footprint; // bytes
     int threads, registers, shared_bytes, cluster;
-    bool hands_over;
+    bool hands_over, ships;
     double gap;            // from a group's last write to its first read, as a part of the resident blocks
     double running_groups; // that the resident blocks make up
 } Demand;
@@ -54,6 +54,7 @@ typedef struct {
         double instructions, code, lookups; // for one butterfly
     } stages[MAX_STAGES];
 
+    bool fetches; // the first stage has several rounds in flight
     Stage first;
     Order first_order;
 } Rounds;

@@ -97,6 +97,10 @@ static inline bool is_on_shelf(const End *end) {
     return end->side->view.buffer == BUFFER_SHELF;
 }
 
+static inline bool reads_own_shelf(const Pass *pass) {
+    return is_on_shelf(&pass->load) && !pass->shelf->is_spanned;
+}
+
 // The pass stores on the shelves of all its cluster's blocks.
 static inline bool ships(const Pass *pass) {
     return pass->shelf && pass->shelf->receiver;

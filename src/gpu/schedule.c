@@ -140,7 +140,7 @@ static void try_variants(Search *s, Candidate *c, int size) {
 // Returns whether the pass has a tile that is faster than the budget.
 static bool shortlist_tiles(Search *s, int p, bool is_joined, double budget) {
     if (!s->lists[p])
-        s->lists[p] = ARENA_NEW(s->arena, Shortlist, COMMON_SIZES);
+        s->lists[p] = ARENA_NEW(s->arena, Shortlist, RELAY_SIZES);
     int variants = (int)min64(s->capacity, is_joined ? RELAY_VARIANTS : MOST_VARIANTS);
     return find_tiles(s->limits, &s->passes[p], s->lists[p], variants, budget);
 }
@@ -182,7 +182,7 @@ static void try_kernels(Search *s, Candidate *c) {
     if (least_nanoseconds(s->job, s->limits, passes, kernels, spill) >= budget ||
         !shortlist_passes(s, c, budget, spill))
         return;
-    for (int size = 0; size < (c->joined ? COMMON_SIZES : 1); size++)
+    for (int size = 0; size < (c->joined ? RELAY_SIZES : 1); size++)
         try_variants(s, c, size);
 }
 

@@ -24,7 +24,7 @@ enum {
 };
 
 // Passes that share a kernel share its block size.
-static const int COMMON_THREADS[COMMON_SIZES] = {128, 256, 384, 512};
+static const int COMMON_THREADS[COMMON_SIZES] = {128, 256, 384, 512, 160, 192, 288, 320};
 // A sketch is no strict bound, but no winning tile among a thousand problems was faster than its own.
 static const double SKETCH_MARGIN = 1.01;
 // Of a cluster's slots, when it shares out a digit that it does not divide.
@@ -280,10 +280,9 @@ static void try_factoring(Search *s, int cap, int leader, bool rising) {
 }
 
 bool find_tiles(const Limits *limits, const Pass *pass, Shortlist *lists, int variants, double budget) {
-    bool shares_kernel = relays(pass) || pass->shelf;
-    int list_count = shares_kernel ? COMMON_SIZES : 1;
+    int list_count = count_sizes(pass);
     for (int i = 0; i < list_count; i++) {
-        lists[i].threads = shares_kernel ? COMMON_THREADS[i] : 0;
+        lists[i].threads = list_count > 1 ? COMMON_THREADS[i] : 0;
         lists[i].budget = budget;
         lists[i].count = 0;
         lists[i].capacity = variants;

@@ -7,7 +7,10 @@ typedef struct {
     double nanoseconds;
 } Tiling;
 
-enum { MOST_VARIANTS = 12, COMMON_SIZES = 4 };
+enum { MOST_VARIANTS = 12 };
+// The block sizes that passes in one kernel may agree on. A relay has so many other choices that it tries
+// fewer.
+enum { COMMON_SIZES = 8, RELAY_SIZES = 4 };
 
 // The fastest tiles that differ in kind, in order.
 typedef struct {
@@ -17,6 +20,10 @@ typedef struct {
     Tiling tilings[MOST_VARIANTS];
 } Shortlist;
 
-// Fills one list, or for a pass that shares its kernel, one for each of COMMON_SIZES block sizes, which use
-// no cluster. Returns whether some tile is within the budget.
+static inline int count_sizes(const Pass *pass) {
+    return pass->shelf ? COMMON_SIZES : relays(pass) ? RELAY_SIZES : 1;
+}
+
+// Fills one list, or for a pass that shares its kernel, one for each of its block sizes.
+// Returns whether some tile is within the budget.
 bool find_tiles(const Limits *limits, const Pass *pass, Shortlist *lists, int variants, double budget);
