@@ -4,9 +4,14 @@
 #include "gpu/tiling.h"
 
 #include <math.h>
+#include <string.h>
 
 // What the runners-up take turns at.
 typedef enum { APART, THROUGH_L2, IN_BLOCK, IN_CLUSTER, WAYS } Way;
+
+// The tiles that each pass on a shelf offers, and how far behind the best they may start and still win.
+enum { VARIANTS = 3 };
+static const double PROMISING = 1.1;
 
 // A block with less on its shelf spends longer starting than working. A small job has time to spare for that.
 enum { LEAST_SHELF_BYTES = 8192, LEAST_SMALL_SHELF_BYTES = 2048 };
@@ -16,6 +21,8 @@ typedef struct {
     Arena *arena;
     const Limits *limits;
     Chain chain;
+    Shortlist *lists[MAX_PASSES]; // one for each block size
+    Tile *tiles;                  // of the best
     Launch best;
     double nanoseconds; // of its call, or what a launch must beat to become the best
 } Search;
@@ -29,31 +36,47 @@ static bool add_link(Chain *chain, const Schedule *schedule) {
     return true;
 }
 
-// The passes share a block size.
-static void try_passes(Search *s, const Pass *passes) {
-    int count = s->chain.count;
-    Tile *tiles = ARENA_NEW(s->arena, Tile, count * count_sizes(passes));
-    bool lacks[COMMON_SIZES] = {false};
-    for (int p = 0; p < count; p++) {
-        Shortlist lists[COMMON_SIZES];
-        find_tiles(s->limits, &passes[p], lists, 1, INFINITY);
-        for (int size = 0; size < count_sizes(passes); size++)
-            if (lists[size].count)
-                tiles[size * count + p] = lists[size].tilings->tile;
-            else
-                lacks[size] = true;
+// Returns the nanoseconds of a call, and keeps the launch if it is the best so far.
+static double try_tiles(Search *s, const Pass *passes, const Tile *tiles) {
+    Launch trial = {.pass_count = s->chain.count, .passes = passes, .tiles = tiles};
+    double on_device = settle_launch(s->limits, &trial, false);
+    double nanoseconds = call_nanoseconds(on_device, count_kernels(&trial), 0, s->limits);
+    if (nanoseconds < s->nanoseconds) {
+        s->nanoseconds = nanoseconds;
+        s->best = trial;
+        s->best.tiles = memcpy(s->tiles, tiles, trial.pass_count * sizeof *tiles);
     }
-    for (int size = 0; size < count_sizes(passes); size++, tiles += count) {
-        if (lacks[size])
-            continue;
-        Launch trial = {.pass_count = count, .passes = passes, .tiles = tiles};
-        double on_device = settle_launch(s->limits, &trial, false);
-        double nanoseconds = call_nanoseconds(on_device, count_kernels(&trial), 0, s->limits);
-        if (nanoseconds < s->nanoseconds) {
-            s->nanoseconds = nanoseconds;
-            s->best = trial;
+    return nanoseconds;
+}
+
+// The passes share a block size, and the registers and shared memory of the greediest. So a pass's own best
+// tile may not be the kernel's, and each tries its runners-up in turn.
+static void try_size(Search *s, const Pass *passes, int size) {
+    Tile tiles[MAX_PASSES];
+    for (int p = 0; p < s->chain.count; p++) {
+        if (!s->lists[p][size].count)
+            return;
+        tiles[p] = s->lists[p][size].tilings->tile;
+    }
+    double best = try_tiles(s, passes, tiles);
+    for (int p = 0; p < s->chain.count && best < PROMISING * s->nanoseconds; p++)
+        for (int v = 1; v < s->lists[p][size].count; v++) {
+            Tile before = tiles[p];
+            tiles[p] = s->lists[p][size].tilings[v].tile;
+            double nanoseconds = try_tiles(s, passes, tiles);
+            tiles[p] = nanoseconds < best ? tiles[p] : before;
+            best = fmin(best, nanoseconds);
         }
+}
+
+static void try_passes(Search *s, const Pass *passes) {
+    for (int p = 0; p < s->chain.count; p++) {
+        if (!s->lists[p])
+            s->lists[p] = ARENA_NEW(s->arena, Shortlist, COMMON_SIZES);
+        find_tiles(s->limits, &passes[p], s->lists[p], passes->shelf ? VARIANTS : 1, INFINITY);
     }
+    for (int size = 0; size < count_sizes(passes); size++)
+        try_size(s, passes, size);
 }
 
 // Returns whether so many blocks can hold the part.
@@ -129,6 +152,7 @@ const Schedule *join_schedules(Arena *arena, const Limits *limits, const Schedul
                 .nanoseconds = choice ? INFINITY : first->nanoseconds + second->nanoseconds};
     if ((first->job && !add_link(&s.chain, first)) || !add_link(&s.chain, second))
         return NULL;
+    s.tiles = ARENA_NEW(arena, Tile, s.chain.count);
     if (choice ? choice % WAYS == THROUGH_L2 : !is_cached(second->job, s.limits))
         try_relay(&s);
     if (can_shelve(&s.chain) && (!choice || choice % WAYS == IN_BLOCK))
