@@ -21,6 +21,10 @@ static const double UNFOLD_INSTRUCTIONS = 17.8;
 static const double HALVED_REACH = 0.0474;
 // Sends in padded runs this short cost double, and the excess falls with the square of the length.
 static const double PADDED_RUN_BYTES = 36.9;
+// For points that go to another block's shelf: what each stray sector costs, and the instructions to find
+// the block where its share is no power of two.
+static const double STRAY_SECTOR_WAVEFRONTS = 3.5;
+static const double DIVISION_INSTRUCTIONS = 18;
 // Digits that are no powers of two keep some bank conflicts.
 static const double UNEVEN_CONFLICTS = 0.401;
 // A job that fits this part of L2 runs from it.
@@ -126,22 +130,31 @@ static double remote_part(int cluster) {
     return 1 - 1.0 / cluster;
 }
 
+// A pass reaches other blocks' shelves in runs, whose stray sectors also hold up its own multiprocessor.
+static void add_shelf(const Count *c, const Stage *stage, const End *end, bool writes) {
+    const Shelf *own = c->pass->shelf;
+    const Shelf *shelf = writes && own->receiver ? own->receiver : own;
+    double bytes = side_bytes(c->pass->job, end->side);
+    c->demand->wavefronts += bytes / LINE_BYTES * shelf_turns(shelf, c->tile, stage, end);
+    if (shelf == own && (writes || !own->is_spanned))
+        return;
+    double element = element_bytes(&end->side->view);
+    Stretch run = stretch_at(c->pass, c->tile, stage, end, false);
+    double reach = overreach(run, WARP * element, SECTOR_BYTES, element);
+    c->demand->remote_sectors += bytes / SECTOR_BYTES * remote_part(own->blocks) * reach;
+    c->demand->wavefronts += bytes / SECTOR_BYTES * (reach - 1) * STRAY_SECTOR_WAVEFRONTS;
+    c->demand->meetings += is_on_shelf(&c->pass->load) ? c->blocks : 0;
+}
+
 static void add_end(const Count *c, const Stage *stage, const End *end) {
     bool writes = end == &c->pass->store;
+    if (is_on_shelf(end)) {
+        add_shelf(c, stage, end, writes);
+        return;
+    }
     Traffic *traffic = writes ? &c->demand->writes : &c->demand->reads;
     double element = element_bytes(&end->side->view);
     double bytes = side_bytes(c->pass->job, end->side);
-    if (is_on_shelf(end)) {
-        const Shelf *shelf = writes && ships(c->pass) ? c->pass->shelf->receiver : c->pass->shelf;
-        c->demand->wavefronts += bytes / LINE_BYTES * shelf_turns(shelf, c->tile, stage, end);
-        if (writes ? ships(c->pass) : c->pass->shelf->is_spanned) {
-            Stretch run = stretch_at(c->pass, c->tile, stage, end, false);
-            c->demand->remote_sectors += bytes / SECTOR_BYTES * remote_part(c->pass->shelf->blocks) *
-                                         overreach(run, WARP * element, SECTOR_BYTES, element);
-            c->demand->meetings += is_on_shelf(&c->pass->load) ? c->blocks : 0;
-        }
-        return;
-    }
     Stretch whole = stretch_at(c->pass, c->tile, stage, end, true);
     Stretch access = c->is_sketch ? whole : stretch_at(c->pass, c->tile, stage, end, false);
     double request = WARP * element;
@@ -243,6 +256,14 @@ static void add_primes(const Count *c, const Stage *stage, double points, Work *
     }
 }
 
+static double division_instructions(const Pass *pass, double points) {
+    const Job *job = pass->job;
+    const Shelf *receiver = pass->shelf->receiver;
+    int64_t share = receiver->width[receiver->axis];
+    double elements = side_bytes(job, &job->out) / element_bytes(&job->out.view) / job_points(job);
+    return share & (share - 1) ? DIVISION_INSTRUCTIONS * elements * points : 0;
+}
+
 static Work butterfly_work(const Count *c, const Stage *stage, const Twiddles *twiddles,
                            int shared_accesses) {
     const Pass *pass = c->pass;
@@ -266,6 +287,8 @@ static Work butterfly_work(const Count *c, const Stage *stage, const Twiddles *t
     }
     if (stage->end)
         add_steps(c, stage, stage->end->side, &work);
+    if (stage->end == &pass->store && ships(pass))
+        work.others += division_instructions(pass, points);
     add_primes(c, stage, points, &work);
     work.others += stage->unfolds ? UNFOLD_INSTRUCTIONS * c->tile->radix_count : 0;
     if (ways == 2 && stage->inner == NO_DIGIT) {

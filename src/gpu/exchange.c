@@ -36,8 +36,11 @@ void write_slot(const Builder *b, const Item *item, int share, bool is_real, Val
 // Each exchange has a mailbox that counts the bytes of this block's share. The last block's may be short.
 void expect_points(const Builder *b) {
     Function *f = b->f;
-    Value expected[MAX_MAILBOXES];
-    int count = 0;
+    int count = (b->tile->cluster > 1 ? count_exchanges(b->pass) : 0) + ships(b->pass);
+    if (!count)
+        return;
+    make_mailboxes(b->g, count);
+    Value leader = if_leader(b->g, YES);
     for (int s = 0; s < b->stage_count; s++) {
         if (!exchanges_after(b->stages, b->stage_count, s))
             continue;
@@ -48,12 +51,11 @@ void expect_points(const Builder *b) {
         int64_t bytes = (int64_t)next->items * next->extent[next->digit] / each * point_bytes(b->pass->job);
         Value full = ir_integer(f, bytes * each);
         Value is_full = ir_below(f, rank_of(b->g), b->tile->cluster - 1);
-        expected[count++] = ir_select(f, is_full, full, ir_integer(f, bytes * last));
+        open_mailbox(b->g, ir_select(f, is_full, full, ir_integer(f, bytes * last)));
     }
     if (ships(b->pass))
-        expected[count++] = shipped_bytes(b->g, b->pass);
-    if (count)
-        open_mailboxes(b->g, count, expected);
+        open_mailbox(b->g, shipped_bytes(b->g, b->pass));
+    ir_end(f, leader);
 }
 
 void send_point(const Builder *b, const Item *item, int share, Complex value) {

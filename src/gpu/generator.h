@@ -54,7 +54,8 @@ Value hidden_zero(Generator *g);
 
 // A mailbox counts the bytes that the blocks of a cluster send to one of them. They are filled in the order
 // in which they are opened (mailbox.c).
-void open_mailboxes(Generator *g, int count, const Value *expected_bytes);
+void make_mailboxes(const Generator *g, int count);
+void open_mailbox(Generator *g, Value expected_bytes); // by the block's first thread
 // The same address in the shared memory of the block of that rank.
 Value in_block(const Generator *g, Value rank, Value address);
 // To an address in the shared memory at `base`, and the first mailbox there that has not been awaited. A real

@@ -5,7 +5,7 @@ static Value mailbox_in(const Generator *g, Value base, int number) {
     return ir_affine(g->port.f, base, 1, (int64_t)number * MAILBOX_BYTES);
 }
 
-void open_mailboxes(Generator *g, int count, const Value *expected_bytes) {
+void make_mailboxes(const Generator *g, int count) {
     Function *f = g->port.f;
     Value leader = if_leader(g, YES);
     for (int number = 0; number < count; number++)
@@ -14,12 +14,10 @@ void open_mailboxes(Generator *g, int count, const Value *expected_bytes) {
     // The compiler has the whole warp make a mailbox, so race checkers want a barrier before one thread uses
     // it.
     ir_effect(f, OP_BARRIER, NONE, NONE);
-    leader = if_leader(g, YES);
-    for (int number = 0; number < count; number++)
-        ir_effect(f, OP_EXPECT, mailbox_in(g, shared_base(g), g->opened_mailboxes + number),
-                  expected_bytes[number]);
-    ir_end(f, leader);
-    g->opened_mailboxes += count;
+}
+
+void open_mailbox(Generator *g, Value expected_bytes) {
+    ir_effect(g->port.f, OP_EXPECT, mailbox_in(g, shared_base(g), g->opened_mailboxes++), expected_bytes);
 }
 
 Value in_block(const Generator *g, Value rank, Value address) {

@@ -7,6 +7,8 @@
 #include "math/integer.h"
 
 static const int64_t WHOLE = INT64_MAX;
+// Fewer leave a warp's threads too far apart along the transformed axis.
+enum { LEADING_COLUMNS = 8 };
 
 static const Job *job_of(const Chain *chain, int link) {
     return chain->links[link]->job;
@@ -220,7 +222,7 @@ static bool columns_lead(const Pass *pass, const End *end) {
         columns *= width;
         is_filter_across |= filter && width > 1 && filter->view.stride[axis] == 1;
     }
-    return is_on_shelf(end) && (filter ? is_filter_across : columns >= WARP);
+    return is_on_shelf(end) && (filter ? is_filter_across : columns >= LEADING_COLUMNS);
 }
 
 const Pass *shelve_passes(Arena *arena, const Limits *limits, const Chain *chain, Shelf part) {

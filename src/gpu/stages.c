@@ -116,15 +116,14 @@ static bool meets_to_ship(const Builder *b) {
     return ships(b->pass) && b->tile->cluster == 1;
 }
 
-// A first stage reads ahead, to have many loads in flight, unless they are from its own shelf. A lone round
-// has them in flight anyway, and is cheaper if its idle warps skip them. A stage that sends reads all of its
-// rounds, because the other blocks are about to write where it reads.
+// The first stage reads ahead, to have many loads in flight, unless they are from its own shelf. One that
+// sends reads all of its rounds, because the other blocks are about to write where it reads.
 static void generate_rounds(Builder *b, int s, bool sends) {
     const Stage *stage = &b->stages[s];
     int rounds = deal_of(b, s).rounds;
     bool reaches_others = sends || (meets_to_ship(b) && s == b->stage_count - 1);
     bool fetches = s == 0 && !reads_own_shelf(b->pass);
-    bool reads_ahead = sends || (fetches && (rounds > 1 || reaches_others));
+    bool reads_ahead = fetches || sends;
     int together = fetches ? rounds_in_flight(rounds, stage_words(b->pass, stage)) : sends ? rounds : 1;
     Item *items = ARENA_NEW(b->f->arena, Item, together);
     for (int first = 0; first < rounds; first += together) {

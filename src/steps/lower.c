@@ -36,14 +36,6 @@ typedef struct {
 static const Group COPY = {.is_fourier = true};
 static const Leg WHOLE_WAY = {BUFFER_IN, BUFFER_OUT};
 
-// Type III is type II backwards, and is fastest that way across axes too: it reads each point with its mirror
-// image, which along rows makes short and ragged runs. The rows then come last.
-static bool ends_with_rows(const Canonical *problem) {
-    skfft_basis basis = problem->axes[problem->rank - 1].basis;
-    basis = problem->inverse ? inverse_basis(basis) : basis;
-    return !problem->filter && problem->kind != SKFFT_C2R && (basis == SKFFT_DCT3 || basis == SKFFT_DST3);
-}
-
 // Cosines and sines come first, while the data may still be real, and then the real axis. The axes
 // that share a job come last if they can, where a filter fuses with them.
 static Groups group_axes(const Lowering *lowering) {
@@ -52,8 +44,7 @@ static Groups group_axes(const Lowering *lowering) {
     unsigned handled = 0;
     unsigned awkward = 0;
     unsigned halved = 0;
-    for (int n = 0; n < problem->rank; n++) {
-        int i = ends_with_rows(problem) ? n : problem->rank - 1 - n;
+    for (int i = problem->rank - 1; i >= 0; i--) {
         const Axis *axis = &problem->axes[i];
         if (axis->basis != SKFFT_FOURIER)
             groups.items[groups.count++] = (Group){.axes = 1U << i};
