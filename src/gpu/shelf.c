@@ -131,7 +131,7 @@ typedef struct {
 } Stock;
 
 static Stock take_stock(const Chain *chain, const Shelf *shelves, int first) {
-    Stock stock = {first, first, .point_bytes = 0};
+    Stock stock = {.first = first, .end = first, .point_bytes = type_bytes(job_of(chain, 0)->precision)};
     for (int i = first; i < chain->count && (i == first || !shelves[i - 1].receiver); i++, stock.end++) {
         const Job *giver = job_of(chain, i - 1);
         stock.point_bytes = (int)max64(stock.point_bytes, output_point_bytes(chain, giver));
@@ -207,9 +207,9 @@ static bool has_room(const Limits *limits, const Chain *chain, const Shelf *shel
     return true;
 }
 
-// A shelf has no sectors to fill. A warp that runs along its columns meets every bank once, however the
-// steps move the transformed index, and its threads agree on their twiddles and mirror images. A caller's
-// filter does have sectors, and so decides.
+// A shelf has no sectors to fill. Threads that run along its columns are in different banks, however the
+// steps move the transformed index, and they agree on their twiddles and mirror images. A caller's filter
+// does have sectors, and so decides.
 static bool columns_lead(const Pass *pass, const End *end) {
     const Job *job = pass->job;
     const Step *filter = NULL;

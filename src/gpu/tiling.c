@@ -23,7 +23,7 @@ enum {
     MOST_FACTORINGS = 20,          // four caps, with a few leaders each
 };
 
-// Passes that share a kernel share its block size.
+// Passes that share a kernel share its block size. A relay tries the first RELAY_SIZES.
 static const int COMMON_THREADS[COMMON_SIZES] = {128, 256, 384, 512, 160, 192, 288, 320};
 // A sketch is no strict bound, but no winning tile among a thousand problems was faster than its own.
 static const double SKETCH_MARGIN = 1.01;
@@ -302,5 +302,8 @@ bool find_tiles(const Limits *limits, const Pass *pass, Shortlist *lists, int va
         if ((!s.small && s.cluster_blocks > 1) || (pass->shelf && pass->shelf->is_spanned))
             try_factoring(&s, cap, -1, true);
     }
-    return lists[list_count - 1].count > 0;
+    for (int i = 0; i < list_count; i++)
+        if (lists[i].count)
+            return true;
+    return false;
 }

@@ -7,7 +7,7 @@ static Value shelf_start(const Generator *g, const Shelf *shelf, Value holder, i
     return axis == shelf->axis ? ir_affine(g->port.f, holder, shelf->width[axis], 0) : g->corner[axis];
 }
 
-// How far the point is from where the strides put it, in points.
+// How many points away from where the strides put it: (index + turns) mod sector - index mod sector.
 static Value rotation_of(const Generator *g, const Shelf *shelf, const View *view, const Point *point,
                          Value index) {
     Function *f = g->port.f;

@@ -50,6 +50,9 @@ static const struct {
     {"", "c2c 12x14x20 3 dct4", SHIPPED},
     {"", "d2d 40x50 3 dst1 convolve", SHIPPED},
     {"", "c2c 167x167 2", SHIPPED},
+    // Shares of whole sectors, whose points rotate, and a short last one.
+    {"", "r2r 124x64 2 dct3", SHIPPED},
+    {"", "z2z 8x16x32 2 dct2 convolve", SHIPPED},
     // The last cluster has fewer members of the batch than the others.
     {"", "r2r 30x20x7 axes=0,1 dct2", SHIPPED},
     // Only the last job keeps real and imaginary parts together.
