@@ -287,6 +287,9 @@ static Work butterfly_work(const Count *c, const Stage *stage, const Twiddles *t
     }
     if (stage->end)
         add_steps(c, stage, stage->end->side, &work);
+    if (!shared_accesses &&
+        pass->shelf) // a lone stage has both ends, and here no trip to hide the load's steps
+        add_steps(c, stage, pass->load.side, &work);
     if (stage->end == &pass->store && ships(pass))
         work.others += division_instructions(pass, points);
     add_primes(c, stage, points, &work);
@@ -382,7 +385,7 @@ static void count_pass(Demand *demand, Rounds *rounds, const Limits *limits, con
     double slowdown = pass->job->precision == SKFFT_F64 ? limits->f64_slowdown : 1;
     rounds->blocks = c.blocks;
     rounds->stage_count = count;
-    rounds->fetches = !reads_own_shelf(pass);
+    rounds->pass = pass;
     rounds->first = stages[0];
     rounds->first_order = memory_order(tile, &pass->load, stages[0].digit);
     for (int s = 0; s < count; s++) {
@@ -396,7 +399,7 @@ static void count_pass(Demand *demand, Rounds *rounds, const Limits *limits, con
             .words = stage_words(pass, stage),
             .points = stage_points(pass, tile, stage, true),
             .spare_registers = spare,
-            .sends = sends,
+            .vacates = vacates(pass, stages, count, s),
             .only_copies = stage->radix == 1,
             .instructions = fmax(work.arithmetic * slowdown, work.arithmetic + work.others),
             .code = work.arithmetic + work.others,
@@ -406,7 +409,7 @@ static void count_pass(Demand *demand, Rounds *rounds, const Limits *limits, con
         demand->wavefronts += warps * work.wavefronts;
         if (sends)
             add_exchange(&c, stage);
-        demand->meetings += sends && s > 0 ? c.blocks : 0;
+        demand->meetings += rounds->stages[s].vacates ? c.blocks : 0;
     }
     add_end(&c, &stages[0], &pass->load);
     add_end(&c, &stages[count - 1], &pass->store);
@@ -430,11 +433,12 @@ void add_rounds(Demand *demand, const Rounds *rounds, int threads) {
         bool is_first = stage == rounds->stages;
         int count = is_first ? deal_items(&rounds->first, &rounds->first_order, threads).rounds
                              : (stage->items + threads - 1) / threads;
-        int held = is_first && rounds->fetches ? rounds_in_flight(count, stage->words)
-                   : stage->sends              ? count
-                                               : 1;
-        demand->batches +=
-            is_first && !is_on_shelf(rounds->first.end) ? rounds->blocks * (double)ceil_div(count, held) : 0;
+        int held = stage->vacates                               ? count
+                   : is_first && !reads_own_shelf(rounds->pass) ? rounds_in_flight(count, stage->words)
+                                                                : 1;
+        demand->batches += is_first && !is_on_shelf(&rounds->pass->load)
+                               ? rounds->blocks * (double)ceil_div(count, held)
+                               : 0;
         demand->serial += rounds->blocks * count * stage->instructions;
         demand->lookups += rounds->blocks * count * stage->lookups;
         demand->code += count * stage->code;

@@ -49,12 +49,12 @@ typedef struct {
         int words; // of one butterfly
         int spare_registers;
         int points; // of one butterfly, in shared memory
-        bool sends;
+        bool vacates;
         bool only_copies;
         double instructions, code, lookups; // for one butterfly
     } stages[MAX_STAGES];
 
-    bool fetches; // the first stage has several rounds in flight
+    const Pass *pass;
     Stage first;
     Order first_order;
 } Rounds;

@@ -109,22 +109,23 @@ static void finish_rounds(Builder *b, int s, Item *items, int count, bool are_re
     }
 }
 
-// A block ships once the others have read their input. A tile that spans the cluster knows that from its
-// exchange, even one straight after the loads: every butterfly sends each block a sum of all that it loaded.
-// For the same reason, no block ends while another reads its shelf.
+// A block ships once the others have read their input. A tile that spans the cluster has met them for its
+// exchange, which also keeps a block from ending while another reads its shelf.
 static bool meets_to_ship(const Builder *b) {
     return ships(b->pass) && b->tile->cluster == 1;
 }
 
 // The first stage reads ahead, to have many loads in flight, unless they are from its own shelf. One that
-// sends reads all of its rounds, because the other blocks are about to write where it reads.
+// vacates reads all of its rounds before it lets the other blocks go on.
 static void generate_rounds(Builder *b, int s, bool sends) {
     const Stage *stage = &b->stages[s];
     int rounds = deal_of(b, s).rounds;
     bool reaches_others = sends || (meets_to_ship(b) && s == b->stage_count - 1);
-    bool fetches = s == 0 && !reads_own_shelf(b->pass);
-    bool reads_ahead = fetches || sends;
-    int together = fetches ? rounds_in_flight(rounds, stage_words(b->pass, stage)) : sends ? rounds : 1;
+    bool reads_all = vacates(b->pass, b->stages, b->stage_count, s);
+    bool reads_ahead = reads_all || (s == 0 && !reads_own_shelf(b->pass));
+    int together = reads_all     ? rounds
+                   : reads_ahead ? rounds_in_flight(rounds, stage_words(b->pass, stage))
+                                 : 1;
     Item *items = ARENA_NEW(b->f->arena, Item, together);
     for (int first = 0; first < rounds; first += together) {
         int count = (int)min64(together, rounds - first);
@@ -133,7 +134,7 @@ static void generate_rounds(Builder *b, int s, bool sends) {
             if (reads_ahead)
                 read_item(b, s, &items[i], items[i].active);
         }
-        if (sends && s > 0) // this block's points are in registers, so the others may send
+        if (reads_all) // this block's points are in registers, so the others may send
             arrive(b->g, true);
         finish_rounds(b, s, items, count, reads_ahead, reaches_others && first == 0);
     }
@@ -166,8 +167,8 @@ void generate_tile(Generator *g, const Launch *launch, const Site *site) {
     int room = shared_allowance(&launch->demand, &g->schedule->limits) - first_slot(b.pass);
     choose_layout(b.f->arena, &b.layout, b.pass, b.tile, b.stages, b.stage_count, room / bytes);
     expect_points(&b);
-    if (exchanges_after(b.stages, b.stage_count, 0) || (meets_to_ship(&b) && !site->turn))
-        arrive(g, site->turn > 0);
+    if (!site->turn && (exchanges_after(b.stages, b.stage_count, 0) || meets_to_ship(&b)))
+        arrive(g, false);
     for (int s = 0; s < b.stage_count; s++)
         generate_stage(&b, s);
     g->kernel->shared_bytes =

@@ -86,6 +86,10 @@ static inline bool is_owner(const Tile *tile, int digit, int share) {
 static inline bool exchanges_after(const Stage *stages, int count, int stage) {
     return stage + 1 < count && stages[stage + 1].share != stages[stage].share;
 }
+// The stage sends, and has read shared memory that the other blocks may then overwrite, or leave by ending.
+static inline bool vacates(const Pass *pass, const Stage *stages, int count, int stage) {
+    return exchanges_after(stages, count, stage) && (stage > 0 || is_on_shelf(&pass->load));
+}
 // Of a cluster's tile.
 static inline int count_exchanges(const Pass *pass) {
     return pass->kind == JOB_CONVOLVE ? 2 : 1;
