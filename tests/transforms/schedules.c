@@ -12,7 +12,7 @@ static const char RELAYS[] = "cluster=1,shared=16384,l2=524288,processors=2";
 static const char JOINED[] = "*\njob [12]: +([!\n])\njob [23]: *handed over through L2*";
 static const char ALL_JOINED[] = "+([!\n])\n+(job +([!\n])\n)  kernel: +([!\n]) through L2\n*";
 static const char SHELVED[] =
-    "*work area of 0 bytes\n+(job +([!\n])\n)  kernel: +([!\n]) shared memory\n!(*kernel*)";
+    "*work area of 0 bytes\n+(job +([!\n])\n)  kernel: +([!\n]) resident, +([!,]) shared memory\n!(*kernel*)";
 static const char SHIPPED[] =
     "*work area of 0 bytes\n+(job +([!\n])\n)  kernel: +([!\n]) clusters +([!\n]) shared memory\n!(*kernel*)";
 static const char SPANNED[] =
