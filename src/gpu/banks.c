@@ -84,7 +84,7 @@ static int count_conflicts(const Bank *bank, const Option *option, const int *st
 
 // Sectors that the samples touch, over those that they must.
 static int count_stray_sectors(const Bank *bank, const Option *option, const int *stride) {
-    int per_sector = bank->lanes * SECTOR_BYTES / LINE_BYTES;
+    int per_sector = bank->lanes / SECTORS_A_LINE;
     int stray = 0;
     for (int sample = 0; sample < SAMPLES; sample++) {
         for (int lane = 0, previous = -1; lane < option->lanes[sample]; lane++) {

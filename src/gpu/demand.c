@@ -433,9 +433,7 @@ void add_rounds(Demand *demand, const Rounds *rounds, int threads) {
         bool is_first = stage == rounds->stages;
         int count = is_first ? deal_items(&rounds->first, &rounds->first_order, threads).rounds
                              : (stage->items + threads - 1) / threads;
-        int held = stage->vacates                               ? count
-                   : is_first && !reads_own_shelf(rounds->pass) ? rounds_in_flight(count, stage->words)
-                                                                : 1;
+        int held = rounds_held(rounds->pass, is_first, stage->vacates, count, stage->words);
         demand->batches += is_first && !is_on_shelf(&rounds->pass->load)
                                ? rounds->blocks * (double)ceil_div(count, held)
                                : 0;

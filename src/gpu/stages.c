@@ -123,9 +123,7 @@ static void generate_rounds(Builder *b, int s, bool sends) {
     bool reaches_others = sends || (meets_to_ship(b) && s == b->stage_count - 1);
     bool reads_all = vacates(b->pass, b->stages, b->stage_count, s);
     bool reads_ahead = reads_all || (s == 0 && !reads_own_shelf(b->pass));
-    int together = reads_all     ? rounds
-                   : reads_ahead ? rounds_in_flight(rounds, stage_words(b->pass, stage))
-                                 : 1;
+    int together = rounds_held(b->pass, s == 0, reads_all, rounds, stage_words(b->pass, stage));
     Item *items = ARENA_NEW(b->f->arena, Item, together);
     for (int first = 0; first < rounds; first += together) {
         int count = (int)min64(together, rounds - first);

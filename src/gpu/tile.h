@@ -114,6 +114,13 @@ static inline int rounds_in_flight(int rounds, int words) {
     return (rounds + turns - 1) / turns;
 }
 
+// The rounds of any stage whose points a thread holds at once.
+static inline int rounds_held(const Pass *pass, bool is_first, bool is_vacating, int rounds, int words) {
+    if (is_vacating)
+        return rounds;
+    return is_first && !reads_own_shelf(pass) ? rounds_in_flight(rounds, words) : 1;
+}
+
 static inline bool can_unfold(const Pass *pass, const Tile *tile) {
     return pass->store.mirror == MIRROR_PIECES && tile->cluster == 1;
 }
